@@ -1,0 +1,43 @@
+"""How pictures and geometry are scored, in training and in evaluation alike."""
+
+import torch
+from torch import Tensor
+from torchmetrics.functional.image import peak_signal_noise_ratio
+
+from unilight.tone import reinhard
+
+TARGET_LEVEL = 0.25
+
+
+def level(linear: Tensor) -> Tensor:
+    """The exposure that brings each picture's mean to TARGET_LEVEL, hot spots counted up to a limit."""
+    mean = linear.mean((1, 2, 3), keepdim=True) + 1e-9
+    return TARGET_LEVEL / (torch.minimum(linear, 8 * mean).mean((1, 2, 3), keepdim=True) + 1e-9)
+
+
+def psnr(linear: Tensor, target: Tensor) -> Tensor:
+    """Per picture, through Reinhard and sRGB."""
+    return peak_signal_noise_ratio(
+        reinhard(linear), reinhard(target), 1.0, reduction="none", dim=(1, 2, 3)
+    ).reshape(-1)
+
+
+def fitted_psnr(linear: Tensor, target: Tensor) -> Tensor:
+    """PSNR of each picture at its best single exposure, found by ternary search over 12 stops."""
+    start = linear * level(linear) / level(target)
+    low, high = (torch.full_like(start[:, :1, :1, :1], stops) for stops in (-6.0, 6.0))
+    for _ in range(14):
+        darker, brighter = torch.lerp(low, high, 0.45), torch.lerp(low, high, 0.55)
+        go_darker = (psnr(start * 2**darker, target) > psnr(start * 2**brighter, target))[
+            :, None, None, None
+        ]
+        low, high = torch.where(go_darker, low, darker), torch.where(go_darker, brighter, high)
+    return psnr(start * 2 ** ((low + high) / 2), target)
+
+
+def masked_mean(values: Tensor, weights: Tensor) -> Tensor:
+    return (values * weights).mean() / (weights.mean() + 1e-6)
+
+
+def normal_error_degrees(normals: Tensor, truth: Tensor, solid: Tensor) -> Tensor:
+    return masked_mean((normals * truth).sum(1, keepdim=True).clamp(-1, 1).acos().rad2deg(), solid)

@@ -1,0 +1,1 @@
+"""The render stage. Scenes are plain data, and only `blender` turns them into bpy calls."""

@@ -1,0 +1,161 @@
+"""Render every view of one scene into one folder."""
+
+import tempfile
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+
+from bench.catalog import SPLITS, Catalog
+from bench.render.blender import Studio
+from bench.render.chance import Rng, log_uniform, pick
+from bench.render.layouts import make_layout
+from bench.render.placement import LightPlacer, camera_for, lamp_for
+from bench.render.spec import Camera, Layout, Shot, Sky, vector
+from bench.views import LIGHTS, View, stored_intensity
+from relight.space import WorldFromCanonical, subject_depth
+
+SKY_DEPTH = 1000.0  # in multiples of the subject's depth
+MEAN_LEVEL = 0.25
+
+
+def _blur(image: np.ndarray) -> np.ndarray:
+    padded = np.pad(image, ((2, 2), (2, 2), (0, 0)), "edge")
+    return np.lib.stride_tricks.sliding_window_view(padded, (5, 5), (0, 1)).mean((-1, -2))
+
+
+def _diffuse_shading(passes: dict[str, np.ndarray]) -> np.ndarray:
+    """Light passes are not denoised, so take the denoised picture's locally diffuse share."""
+    diffuse, glossy = (
+        _blur(passes[f"{lobe} Color"] * (passes[f"{lobe} Direct"] + passes[f"{lobe} Indirect"]))
+        for lobe in ("Diffuse", "Glossy")
+    )
+    return (
+        passes["Combined"]
+        * diffuse
+        / (diffuse + glossy + 1e-9)
+        / passes["Diffuse Color"].clip(1e-3)
+    )
+
+
+def _gain(picture: np.ndarray) -> float:
+    return MEAN_LEVEL / max(float(picture.mean()), 1e-6)
+
+
+def _sky(rng: Rng, catalog: Catalog, layout: Layout) -> Sky:
+    maps = catalog.of("map", "outdoor") if layout.open_air else catalog.of("map")
+    return Sky(pick(rng, maps).file, rng.uniform(0, 2 * np.pi))
+
+
+def _ambient_view(
+    studio: Studio, camera: Camera, sky: Sky, rng: Rng, lamp_at: np.ndarray | None
+) -> tuple[View, WorldFromCanonical]:
+    lamp = None
+    if lamp_at is not None:
+        near_camera = WorldFromCanonical(
+            lamp_at,
+            camera.world_from_camera[:3, :3],
+            float(np.linalg.norm(camera.world_from_camera[:3, 3] - lamp_at)),
+        )
+        lamp = lamp_for(
+            near_camera,
+            vector(rng.uniform([-0.6, 0, 0.1], [0.6, 0.5, 1])),
+            log_uniform(rng, 0.01, 0.15),
+            log_uniform(rng, 0.1, 2),
+        )
+        lamp = replace(lamp, color=vector(np.array([1, 0.75, 0.5]) ** rng.uniform(-0.2, 1)))
+    passes = studio.shoot(camera, sky, lamp)
+    depth_m = passes["Depth"]
+    distance = min(subject_depth(depth_m[..., 0], depth_m[..., 0] > 4000), 4000)
+    roughness, subject, coverage = np.split(passes["surface"], 3, -1)
+    normals = passes["Normal"] @ camera.world_from_camera[:3, :3]
+    gain = _gain(passes["Combined"])
+    layers = {
+        "ambient": gain * passes["Combined"],
+        "shading": gain * _diffuse_shading(passes),
+        "albedo": passes["albedo"],
+        "normals": normals / np.linalg.norm(normals, axis=-1, keepdims=True).clip(1e-6),
+        "depth": np.minimum(depth_m / distance, SKY_DEPTH),
+        "roughness": roughness,
+        "subject": subject,
+        "sky": 1 - coverage,
+    }
+    facts = {
+        "fov_degrees": camera.fov_degrees,
+        "world_from_camera": camera.world_from_camera.tolist(),
+        "subject_depth_m": distance,
+        "ambient": asdict(sky) | {"gain": gain, "lamp": lamp and asdict(lamp)},
+        "lights": [],
+    }
+    return View(layers, facts), WorldFromCanonical.of_view(
+        camera.world_from_camera, camera.fov_degrees, distance
+    )
+
+
+def _is_blocked(view: View, shot: Shot) -> bool:
+    depth_m = view.layers["depth"] * view.facts["subject_depth_m"]
+    too_near = depth_m < 0.35 * np.linalg.norm(np.subtract(shot.target, shot.eye))
+    return bool(
+        too_near.mean() > 0.3
+        or np.median(view.layers["ambient"]) < 0.002
+        or view.layers["sky"].mean() > 0.92
+    )
+
+
+def _add_lights(studio: Studio, camera: Camera, view: View, placer: LightPlacer, rng: Rng) -> None:
+    for index in range(LIGHTS):
+        for _ in range(3):  # a light shut inside something unseen teaches nothing
+            position, radius = placer.draw(rng)
+            picture = studio.shoot(
+                camera, lamp=lamp_for(placer.space, position, radius, stored_intensity(position))
+            )["Combined"]
+            if (picture > 0.01).mean() > 0.03:
+                break
+        view.layers[f"light{index}"] = picture
+        view.facts["lights"].append({"position": position, "radius": radius})
+
+
+def render_shard(
+    assets: Path, folder: Path, split: str, index: int, long_side: int, params: dict[str, int]
+) -> None:
+    """The folder appears only once it is whole. Its first `lit_views` views have added lights."""
+    rng = np.random.default_rng([SPLITS.index(split), index])
+    catalog = Catalog.load(assets, split)
+    layout = make_layout(rng, catalog, index, 2 * params["views"])  # spares replace blocked shots
+    with tempfile.TemporaryDirectory() as scratch:
+        studio = Studio(assets, Path(scratch), params["samples"])
+        studio.add(layout.parts)
+        views, lit = [], []
+        shots = list(layout.shots)
+        while wanted := params["views"] - len(views):
+            shot = shots.pop()
+            camera = camera_for(rng, shot, long_side)
+            has_lights = len(views) < params["lit_views"]
+            has_lamp = not has_lights and not layout.open_air and rng.random() < 0.5
+            view, space = _ambient_view(
+                studio,
+                camera,
+                _sky(rng, catalog, layout),
+                rng,
+                np.array(shot.target) if has_lamp else None,
+            )
+            if len(shots) >= wanted and _is_blocked(view, shot):
+                continue
+            view.facts.update(kind=layout.kind, framing=shot.framing, skin_tone=layout.skin_tone)
+            views.append(view)
+            if has_lights:
+                sky = _sky(rng, catalog, layout)
+                while sky.map == view.facts["ambient"]["map"]:
+                    sky = _sky(rng, catalog, layout)
+                second = studio.shoot(camera, sky)["Combined"]
+                view.layers["second"] = _gain(second) * second
+                view.facts["second"] = asdict(sky) | {"gain": _gain(second)}
+                depth_m = view.layers["depth"][..., 0] * view.facts["subject_depth_m"]
+                lit.append((camera, view, LightPlacer(camera, space, depth_m, layout.walls)))
+        for camera, view, placer in lit:
+            _add_lights(studio, camera, view, placer, rng)
+    unfinished = folder.with_name(f"unfinished_{folder.name}")
+    unfinished.mkdir(parents=True, exist_ok=True)
+    for number, view in enumerate(views):
+        view.write(unfinished / f"{number}.exr")
+    unfinished.rename(folder)

@@ -1,0 +1,1 @@
+"""The training stages: batches of rendered views, and each model's losses."""

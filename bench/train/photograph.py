@@ -1,0 +1,136 @@
+"""Turn rendered layers into what a camera would have recorded of them."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from torchvision.transforms.v2.functional import jpeg
+
+from bench.train.batches import Batch
+from relight.geometry import centred
+from relight.layers import frame_grid
+from unilight import tone
+
+PICTURES = ("ambient", "second", "albedo", "lights")
+
+
+def uniform(like: Tensor, low: float = 0.0, high: float = 1.0, channels: int = 1) -> Tensor:
+    """One draw for each picture of a batch."""
+    return torch.empty(len(like), channels, 1, 1, device=like.device).uniform_(low, high)
+
+
+def _mean(image: Tensor) -> Tensor:
+    return image.mean((2, 3), keepdim=True)
+
+
+def mirrored(batch: Batch) -> Batch:
+    flipped = {
+        name: value.flip(-1) if value.ndim >= 4 else value.clone() for name, value in batch.items()
+    }
+    flipped["normals"][:, 0] *= -1
+    if "position" in flipped:
+        flipped["position"][..., 0] *= -1
+    return flipped
+
+
+def _recoloured(batch: Batch) -> Batch:
+    """Some views turn grey, and some without people swap their colour channels."""
+    like = batch["ambient"]
+    identity = torch.eye(3, device=like.device)
+    swapped = identity[uniform(like, channels=3).flatten(1).argsort(1)]
+    mix = torch.where(
+        ((uniform(like) < 0.4) & (batch["is_person"] == 0))[..., 0], swapped, identity
+    )
+    mix = torch.where((uniform(like) < 0.08)[..., 0], 1 / 3, mix)
+    return batch | {
+        name: torch.einsum("bij,b...jhw->b...ihw", mix, batch[name]).contiguous()
+        for name in PICTURES
+        if name in batch
+    }
+
+
+def _present_light(batch: Batch) -> Tensor:
+    """Either map, often with one of the point lights as its key (Eq. 5)."""
+    ambient = batch["ambient"].clamp(min=0)
+    if "lights" not in batch:
+        return ambient
+    ambient = torch.where(uniform(ambient) < 0.5, ambient, batch["second"].clamp(min=0))
+    key = batch["lights"][:, int(torch.randint(batch["lights"].shape[1], ()))]
+    strength = (
+        (uniform(key) < 0.35)
+        * uniform(key, -1.5, 2).exp()
+        * 0.25
+        / (_mean(key).mean(1, keepdim=True) + 0.02)
+    )
+    return ambient + strength * key
+
+
+def _exposed(light: Tensor, batch: Batch) -> Tensor:
+    """Between metering the light and metering the picture, with imperfect white balance."""
+    solid = 1 - batch["sky"]
+    illuminant = (_mean(light.clamp(max=4) * solid) + 1e-4) / (
+        _mean(batch["albedo"] * solid) + 1e-4
+    )
+    brightness = illuminant.mean(1, keepdim=True)
+    in_colour = _mean((light[:, :1] - light[:, 2:]).abs()) > 1e-6
+    balance = (brightness / illuminant) ** uniform(light, 0.55, 1) * (
+        uniform(light, -0.1, 0.1, 3) * in_colour
+    ).exp()
+    incident, reflected = (
+        0.85 / brightness,
+        0.22 / (_mean(light.clamp(max=4)).mean(1, keepdim=True) + 1e-4),
+    )
+    return (
+        light
+        * balance
+        * incident
+        * (reflected / incident) ** uniform(light, 0, 0.6)
+        * (uniform(light, -0.7, 0.4) + uniform(light, -0.4, 0.3)).exp()
+    )
+
+
+def _blurred(image: Tensor, size: int) -> Tensor:
+    return F.avg_pool2d(image, size, 1, size // 2, count_include_pad=False)
+
+
+def _recorded(clean: Tensor, depth: Tensor) -> Tensor:
+    """Through a lens, a sensor, sharpening and JPEG."""
+    background = (
+        (1 - 1.15 / depth).clamp(0, 0.4) / 0.4 * (uniform(clean) < 0.3) * uniform(clean, 0.4, 1)
+    )
+    defocused = _blurred(clean * background, 5) / (_blurred(background, 5) + 1e-6)
+    linear = torch.lerp(clean, defocused, background)
+    linear = (
+        linear + torch.randn_like(linear) * (linear + 0.01).sqrt() * 0.035 * uniform(clean) ** 3
+    )
+    display = tone.encode(linear)
+    display = torch.lerp(display, _blurred(display, 3), uniform(clean, -0.6, 0.7))
+    codes = (255 * display).round().clamp(0, 255).byte()
+    compressed = max(1, len(codes) // 8)
+    codes[:compressed] = jpeg(codes[:compressed].cpu(), int(torch.randint(45, 95, ()))).to(
+        codes.device
+    )
+    return tone.decode(codes / 255)
+
+
+def zoomed(batch: Batch) -> Batch:
+    """A random crop at the same size. Lights keep their pictures but lose their coordinates."""
+    like = batch["ambient"]
+    scale = uniform(like, 0.68, 1.1).clamp(max=1)
+    grid = (frame_grid(like) * scale + uniform(like, -1, 1, 2) * (1 - scale)).permute(0, 2, 3, 1)
+    cropped = {name: value for name, value in batch.items() if name not in ("position", "radius")}
+    for name in {*PICTURES, "normals", "roughness", "sky", "depth"} & set(batch):
+        planes = batch[name].flatten(1, -3)
+        cropped[name] = F.grid_sample(
+            planes, grid, "nearest" if name == "depth" else "bilinear", "border", False
+        ).view(batch[name].shape)
+    return cropped | {
+        "camera_z": batch["camera_z"] / scale,
+        "depth": centred(cropped["depth"].log(), cropped["sky"]).exp(),
+    }
+
+
+def photographed(batch: Batch) -> Batch:
+    """Adds `photo`, and `clean`, the same exposure without the camera's flaws."""
+    batch = _recoloured(mirrored(batch) if torch.rand(()) < 0.5 else batch)
+    clean = _exposed(_present_light(batch), batch)
+    return batch | {"clean": clean, "photo": _recorded(clean, batch["depth"])}

@@ -1,0 +1,52 @@
+"""The stored form of a rendered view: one EXR file, with its facts as JSON in the header.
+
+Pictures are linear and in half floats: `ambient` and `second` under two maps, each scaled to a
+mean of 0.25; `light0` to `light2` under one white light each, scaled to an intensity of its squared
+distance from the origin (at least 1); `albedo`; and `shading`, the diffuse light of `ambient`.
+`normals` are in canonical axes, `depth` is in multiples of the subject's depth, and `roughness`,
+`sky` and `subject` lie between 0 and 1.
+"""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import OpenEXR
+
+LIGHTS = 3
+
+
+def stored_intensity(position: tuple[float, float, float]) -> float:
+    """Keeps a far light's picture clear of the smallest half floats."""
+    return max(1.0, float(np.square(position).sum()))
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    layers: dict[str, np.ndarray]  # each height x width x channels
+    facts: dict[str, Any]
+
+    def write(self, path: Path) -> None:
+        channels = {
+            f"{name}.{index}": np.ascontiguousarray(plane.clip(-6e4, 6e4), np.float16)
+            for name, layer in self.layers.items()
+            for index, plane in enumerate(np.moveaxis(layer, -1, 0))
+        }
+        header = {"compression": OpenEXR.PIZ_COMPRESSION, "facts": json.dumps(self.facts)}
+        OpenEXR.File(header, channels).write(str(path))
+
+    @classmethod
+    def read(cls, path: Path) -> "View":
+        file = OpenEXR.File(str(path), separate_channels=True)
+        planes: dict[str, list[np.ndarray]] = {}
+        for name, channel in sorted(file.channels().items()):
+            planes.setdefault(name.partition(".")[0], []).append(channel.pixels)
+        layers = {name: np.stack(stack, -1) for name, stack in planes.items()}
+        return cls(layers, json.loads(file.header()["facts"]))
+
+
+def view_files(folder: Path) -> list[Path]:
+    """The views of every finished shard of a split."""
+    return sorted(folder.glob("scene_*/*.exr"))

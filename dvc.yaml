@@ -1,0 +1,71 @@
+# Stages are named by profile, so a smoke run leaves the recorded run's lock entries alone.
+# Long stages persist their outputs and resume; each clears them itself when its settings change.
+stages:
+  assets:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.assets ${item.p}
+    deps: [bench/assets, bench/catalog.py]
+    params:
+      - profiles.${item.p}.assets
+    outs:
+      - data/${item.p}/assets: {cache: false}
+
+  render:
+    matrix: {p: ["${profile}"], split: [train, validation, test]}
+    cmd: python -m bench.render ${item.p} ${item.split}
+    deps:
+      - bench/render
+      - bench/views.py
+      - relight/space.py
+      - data/${item.p}/assets
+    params:
+      - profiles.${item.p}.render.long_side
+      - profiles.${item.p}.render.${item.split}
+    outs:
+      - data/${item.p}/views/${item.split}: {cache: false, persist: true}
+
+  geometry_scout:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.train.geometry ${item.p} scout
+    deps:
+      - bench/train/batches.py
+      - bench/train/geometry.py
+      - bench/train/photograph.py
+      - relight/decoder.py
+      - relight/layers.py
+      - unilight/backbone.py
+      - unilight/training.py
+      - data/${item.p}/views/train
+      - data/${item.p}/views/validation
+    params:
+      - profiles.${item.p}.geometry.model
+      - profiles.${item.p}.geometry.scout
+    outs:
+      - data/${item.p}/geometry_scout: {cache: false, persist: true}
+
+  geometry_final:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.train.geometry ${item.p} final
+    deps:
+      - data/${item.p}/geometry_scout/model.safetensors
+      - data/${item.p}/views/train
+    params:
+      - profiles.${item.p}.geometry.final
+    outs:
+      - data/${item.p}/geometry_final: {cache: false, persist: true}
+
+  transformer:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.train.transformer ${item.p}
+    deps:
+      - bench/train/transformer.py
+      - relight/conditions.py
+      - relight/hints.py
+      - relight/shadows.py
+      - relight/transformer.py
+      - data/${item.p}/geometry_scout/model.safetensors
+      - data/${item.p}/views/train
+    params:
+      - profiles.${item.p}.transformer
+    outs:
+      - data/${item.p}/transformer: {cache: false, persist: true}

@@ -1,0 +1,94 @@
+"""The network that reads geometry from a frozen backbone's features and the photo's pixels."""
+
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from diffusers import ConfigMixin, ModelMixin
+from diffusers.configuration_utils import register_to_config
+from torch import Tensor, nn
+
+from relight.geometry import FAR, Geometry, centred, sharpened, unit
+from relight.layers import Conv, Down, Residual, Up, frame_grid, resized, stacked
+from unilight import tone
+from unilight.backbone import TAPS, Backbone
+
+
+class Reading(NamedTuple):
+    # asinh(camera_z * log depth). Near the subject that is distance behind it in canonical units,
+    # so shapes come out right whichever field of view is assumed.
+    relief: Tensor
+    normals: Tensor
+    log_shading: Tensor
+    roughness: Tensor
+    sky_logit: Tensor
+
+
+class GeometryDecoder(ModelMixin, ConfigMixin):
+    config_name = "config.json"
+
+    @register_to_config
+    def __init__(
+        self, backbone: str | None, backbone_width: int, width: int, patch_pixels: int
+    ) -> None:
+        super().__init__()
+        widths = [width // 8, width // 4, width // 2, width]
+        self.stem = nn.Sequential(Conv(8, widths[0]), nn.SiLU(), Conv(widths[0], widths[0]))
+        self.downs = nn.ModuleList(
+            Down(fine, coarse) for fine, coarse in zip(widths, widths[1:], strict=False)
+        )
+        self.read = nn.Sequential(Conv(TAPS * backbone_width, width, 1), nn.Dropout2d(0.05))
+        self.context = nn.Sequential(nn.AvgPool2d(4, ceil_mode=True), Residual(width))
+        self.whole = Conv(width, width, 1, gain=0)
+        self.body = Residual(width)
+        self.ups = nn.ModuleList(
+            Up(coarse, fine) for fine, coarse in zip(widths, widths[1:], strict=False)
+        )
+        self.head = Conv(widths[0], 10, gain=0.1)
+
+    def forward(self, photo: Tensor, features: Tensor) -> Reading:
+        log_photo = (photo + 0.003).log()
+        place = frame_grid(photo).expand(len(photo), -1, -1, -1)
+        skips = [self.stem(stacked(log_photo / 2 + 1, 4 * tone.encode(photo) - 2, place))]
+        for down in self.downs:
+            skips.append(down(skips[-1]))  # 1/2, 1/4 and 1/8 of the size
+        x = skips.pop()
+        x = x + resized(self.read(features), x)
+        context = self.context(x)
+        x = self.body(x + resized(context + self.whole(context.mean((2, 3), keepdim=True)), x))
+        for up in reversed(self.ups):
+            x = up(x, skips.pop())
+        relief, normals, shading, gate, roughness, sky = (
+            self.head(x).float().contiguous().split([1, 3, 3, 1, 1, 1], 1)
+        )
+        # Where the gate opens, the photo's variation counts as shading, with its edges intact.
+        shading = shading + gate.sigmoid() * (log_photo + 1.5)
+        facing = torch.cat([normals[:, :2], normals[:, 2:] + 1], 1)
+        return Reading(relief, unit(facing), shading, roughness.sigmoid(), 4 * sky)
+
+
+@torch.no_grad()
+def estimate_geometry(
+    backbone: Backbone, decoder: GeometryDecoder, photo: Tensor, camera_z: Tensor, extent: Tensor
+) -> Geometry:
+    """Geometry of linear photos whose sides are multiples of 16."""
+    features = backbone(tone.encode(photo), decoder.config.patch_pixels)
+    reading = decoder(photo, features)
+    sky = (2 * reading.sky_logit.sigmoid() - 0.5).clamp(0, 1)
+    log_depth = centred(sharpened(reading.relief.clamp(-3, 4).sinh()) / camera_z, sky)
+    token_grid = [side // 16 for side in photo.shape[2:]]
+    return Geometry(
+        photo=photo,
+        depth=log_depth.exp().clamp(0.05, FAR).masked_fill(sky > 0.5, FAR),
+        normals=reading.normals,
+        shading=torch.maximum(reading.log_shading.exp(), photo).clamp(
+            min=1e-3
+        ),  # no albedo passes 1
+        roughness=reading.roughness,
+        sky=sky,
+        features=F.interpolate(
+            features[:, -backbone.width :].float(), token_grid, mode="bilinear", antialias=True
+        ),
+        camera_z=camera_z,
+        extent=extent,
+    )

@@ -1,0 +1,67 @@
+"""Convolutional parts that the geometry decoder and the transformer share."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+
+class Conv(nn.Module):
+    """A convolution whose kernel is stored as a matrix, which is what the Muon optimizer takes."""
+
+    def __init__(
+        self, inputs: int, outputs: int, size: int = 3, stride: int = 1, gain: float = 1.0
+    ) -> None:
+        super().__init__()
+        fan_in = size * size * inputs
+        self.weight = nn.Parameter(gain * torch.randn(outputs, fan_in) / fan_in**0.5)
+        self.bias = nn.Parameter(torch.zeros(outputs))
+        self.size, self.stride = size, stride
+
+    def forward(self, x: Tensor) -> Tensor:
+        kernel = self.weight.unflatten(1, (self.size, self.size, -1)).permute(0, 3, 1, 2)
+        return F.conv2d(x, kernel, self.bias, self.stride, (self.size - self.stride + 1) // 2)
+
+
+class Residual(nn.Module):
+    """Starts as the identity."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.first, self.second = Conv(width, width), Conv(width, width, gain=0)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + self.second(F.silu(self.first(x)))
+
+
+class Down(nn.Sequential):
+    """Halves the resolution."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(Conv(inputs, outputs, 2, 2), nn.SiLU(), Conv(outputs, outputs))
+
+
+class Up(nn.Module):
+    """Rises to the resolution of a skip connection and merges it."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.narrow, self.merge = Conv(inputs, outputs, 1), Residual(outputs)
+
+    def forward(self, x: Tensor, skip: Tensor) -> Tensor:
+        return self.merge(resized(self.narrow(x), skip) + skip)
+
+
+def resized(x: Tensor, like: Tensor) -> Tensor:
+    with torch.autocast(x.device.type, enabled=False):  # autocast would widen it to 32 bits
+        return F.interpolate(x, like.shape[-2:], mode="bilinear")
+
+
+def frame_grid(like: Tensor) -> Tensor:
+    """Pixel centres as 2 x H x W: x rightward and y downward, from -1 to 1 across the frame."""
+    y, x = ((2 * torch.arange(side, device=like.device) + 1) / side - 1 for side in like.shape[-2:])
+    return torch.stack(torch.meshgrid(x, y, indexing="xy"))
+
+
+def stacked(*planes: Tensor) -> Tensor:
+    """Channels joined in the memory order that convolutions are fastest in."""
+    return torch.cat(planes, 1).contiguous(memory_format=torch.channels_last)

@@ -1,0 +1,147 @@
+"""TokenLight's network: one sequence of image, noisy-target and attribute tokens.
+
+It predicts the clean flow variable, the log ratio of the true picture to the hinted one. A small
+convolutional stem and head around the sequence carry edges finer than a token.
+"""
+
+import torch
+import torch.nn.functional as F
+from diffusers import ConfigMixin, ModelMixin
+from diffusers.configuration_utils import register_to_config
+from torch import Tensor, nn
+
+from relight.conditions import ATTRIBUTES, Conditions
+from relight.hints import CUE_CHANNELS
+from relight.layers import Conv, Down, Up, frame_grid, resized, stacked
+
+MAX_LOG_RATIO = 4.0
+SCENE_CHANNELS = 10
+HINT_CHANNELS = 4 + CUE_CHANNELS
+
+
+class FourierEmbedding(nn.Module):
+    """Gaussian Fourier features of each input, projected to the model's width."""
+
+    frequencies: Tensor
+
+    def __init__(self, inputs: int, width: int, scale: float) -> None:
+        super().__init__()
+        # Rounded as the weights file will round them, since a phase is sensitive to it.
+        self.register_buffer("frequencies", (scale * torch.randn(32, inputs)).half().float())
+        self.project = nn.Linear(64, width)
+
+    def forward(self, values: Tensor) -> Tensor:
+        phase = (values[..., None, :] * self.frequencies).sum(-1)
+        return self.project(torch.cat([phase.sin(), phase.cos()], -1))
+
+
+class Block(nn.Module):
+    """Starts as the identity."""
+
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.attend = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
+        self.expand = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width), nn.SiLU())
+        self.attended, self.contract = nn.Linear(width, width), nn.Linear(3 * width, width)
+        for output in (self.attended, self.contract):
+            nn.init.zeros_(output.weight)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        query, key, value = (
+            self.attend(tokens).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        )
+        tokens = tokens + self.attended(
+            F.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
+        )
+        return tokens + self.contract(self.expand(tokens))
+
+
+def _planes(conditions: Conditions) -> tuple[Tensor, Tensor]:
+    """The scene's and the hint's channels, the latter free of overall brightness."""
+    geometry, hinted = conditions.geometry, conditions.hinted
+    relief = (geometry.camera_z * geometry.depth.log()).asinh()
+    grey_shading = geometry.shading.mean(1, keepdim=True)
+    scene = [
+        2 * geometry.albedo.sqrt() - 1,
+        grey_shading.log() / 2,
+        geometry.normals,
+        relief,
+        geometry.sky,
+        4 * geometry.roughness - 2,
+    ]
+    light = hinted.gain * geometry.shading
+    level = light.mean((1, 2, 3), keepdim=True) + 1e-12
+    hint = [
+        (light / level + 0.01).log() / 2,
+        (20 * hinted.glow[:, 1:2] / level).log1p(),
+        conditions.cues,
+    ]
+    return torch.cat(scene, 1), torch.cat(hint, 1)
+
+
+class LightTransformer(ModelMixin, ConfigMixin):
+    config_name = "config.json"
+
+    @register_to_config
+    def __init__(self, backbone_width: int, width: int, layers: int, heads: int) -> None:
+        super().__init__()
+        widths = [width // 8, width // 4, width // 2]
+        self.stem = Down(SCENE_CHANNELS + HINT_CHANNELS + 3, widths[0])
+        self.downs = nn.ModuleList(
+            Down(fine, coarse) for fine, coarse in zip(widths, widths[1:], strict=False)
+        )
+        self.target_tokens = Conv(widths[-1], width, 2, 2)
+        self.image_tokens = Conv(backbone_width + SCENE_CHANNELS, width, 1)
+        self.place, self.noise_level = (
+            FourierEmbedding(2, width, 4.0),
+            FourierEmbedding(1, width, 4.0),
+        )
+        self.attribute = FourierEmbedding(1, width, 2.0)
+        self.roles = nn.Parameter(0.5 * torch.randn(1, ATTRIBUTES, width))
+        self.blocks = nn.Sequential(
+            *(Block(width, heads) for _ in range(layers)), nn.LayerNorm(width)
+        )
+        self.ups = nn.ModuleList(
+            Up(coarse, fine) for fine, coarse in zip(widths, [*widths[1:], width], strict=True)
+        )
+        self.head = Conv(widths[0], 7, gain=0)
+
+    def forward(self, noisy: Tensor, sigma: Tensor, conditions: Conditions, keep: Tensor) -> Tensor:
+        """`sigma` runs from 1, pure noise, to 0. Where `keep` is False the edit and its hint are dropped."""
+        scene, hint = _planes(conditions)
+        signal = noisy * (
+            1 - sigma[:, None, None, None]
+        )  # pure noise says nothing, so it leaves no grain
+        skips = [self.stem(stacked(scene, hint * keep[:, None, None, None], signal))]
+        for down in self.downs:
+            skips.append(down(skips[-1]))  # 1/4 and 1/8 of the size
+
+        target = self.target_tokens(skips[-1])  # B x width x H/16 x W/16
+        image = self.image_tokens(
+            stacked(
+                F.dropout2d(conditions.geometry.features, 0.1, self.training),
+                F.avg_pool2d(scene, 16),
+            )
+        )
+        place = self.place(frame_grid(target).flatten(1).T) + self.noise_level(sigma[:, None, None])
+        absent = conditions.attributes.isnan() | ~keep[:, None]
+        attributes = self.attribute(conditions.attributes.nan_to_num()[..., None]).masked_fill(
+            absent[..., None], -1
+        )
+        sequence = [
+            target.flatten(2).mT + place,
+            image.flatten(2).mT + place,
+            attributes + self.roles,
+        ]
+        tokens = self.blocks(torch.cat(sequence, 1))[:, : place.shape[1]]  # B x tokens x width
+
+        x = tokens.unflatten(1, target.shape[2:]).permute(0, 3, 1, 2)
+        for up in reversed(self.ups):
+            x = up(x, skips.pop())
+        # The head works at half size and gives each pixel a local linear model of finer channels. So it
+        # can keep or undo the hint's sharp edges, but it has no way to draw texture of its own.
+        offset, tint, slopes = resized(self.head(x).float().contiguous(), noisy).split([1, 3, 3], 1)
+        fine = torch.cat([hint[:, 1:2], scene[:, 3:4], signal.mean(1, keepdim=True)], 1)
+        ratio = offset + 0.2 * tint + (slopes * fine).sum(1, keepdim=True)
+        return MAX_LOG_RATIO * (ratio / MAX_LOG_RATIO).tanh()

@@ -1,0 +1,1 @@
+"""Describing light: colour, image files, and what its models share."""

@@ -1,0 +1,41 @@
+"""Between linear light and display values.
+
+The curve is sRGB up to KNEE, then a shoulder that reaches display white at WHITE. It is invertible,
+so a photo that is decoded and encoded again keeps its pixels.
+"""
+
+import torch
+from torch import Tensor
+
+KNEE = 0.6
+WHITE = 2.0
+_BEND = 1 / (1 - KNEE) - 1 / (WHITE - KNEE)
+
+
+def srgb_from_linear(linear: Tensor) -> Tensor:
+    return torch.where(
+        linear <= 0.0031308,
+        12.92 * linear,
+        1.055 * linear.clamp(min=0.0031308) ** (1 / 2.4) - 0.055,
+    )
+
+
+def linear_from_srgb(srgb: Tensor) -> Tensor:
+    return torch.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+
+
+def encode(linear: Tensor) -> Tensor:
+    """Display values from 0 to 1."""
+    over = (linear - KNEE).clamp(0, WHITE - KNEE)
+    return srgb_from_linear(linear.clamp(0, KNEE) + over / (1 + _BEND * over))
+
+
+def decode(display: Tensor) -> Tensor:
+    flat = linear_from_srgb(display)
+    over = (flat - KNEE).clamp(min=0)
+    return flat.clamp(max=KNEE) + over / (1 - _BEND * over)
+
+
+def reinhard(linear: Tensor) -> Tensor:
+    """The papers' display transform, in which pictures are scored."""
+    return srgb_from_linear(linear / (1 + linear))
