@@ -6,9 +6,9 @@ profiles:
     assets: {download: true, textures_per_pattern: 40, bodies: 500}
     render:
       long_side: 256
-      train: {scenes: 1200, views: 6, lit_views: 3, samples: 32}
-      validation: {scenes: 60, views: 2, lit_views: 2, samples: 64}
-      test: {scenes: 100, views: 2, lit_views: 2, samples: 256}
+      train: {scenes: 1050, views: 6, lit_views: 3, samples: 16}
+      validation: {scenes: 48, views: 2, lit_views: 2, samples: 32}
+      test: {scenes: 96, views: 2, lit_views: 2, samples: 128}
     geometry:
       model: {backbone: facebook/dinov2-base, width: 256, patch_pixels: 9}
       scout: {steps: 2000, batch: 48, learning_rate: 0.002, validate_every: 1000}

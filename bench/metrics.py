@@ -10,7 +10,7 @@ TARGET_LEVEL = 0.25
 
 
 def level(linear: Tensor) -> Tensor:
-    """The exposure that brings each picture's mean to TARGET_LEVEL, hot spots counted up to a limit."""
+    """The exposure that brings each picture's mean to TARGET_LEVEL, with hot spots capped."""
     mean = linear.mean((1, 2, 3), keepdim=True) + 1e-9
     return TARGET_LEVEL / (torch.minimum(linear, 8 * mean).mean((1, 2, 3), keepdim=True) + 1e-9)
 

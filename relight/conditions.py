@@ -1,4 +1,4 @@
-"""An edit as the transformer reads it: attribute values, and the hint of all its lights together."""
+"""An edit as the transformer reads it: attribute values, and one hint for all its lights."""
 
 from dataclasses import dataclass
 

@@ -68,7 +68,7 @@ def _blurred(image: Tensor, relief: Tensor, spacing: int) -> Tensor:
 
 
 def visibility(geometry: Geometry, light: Tensor, radius: Tensor) -> Tensor:
-    """How much of a light each pixel sees, in three channels: soft, hard, and hard past thin shells."""
+    """How much of a light each pixel sees: soft, hard, and hard past thin shells."""
     depth, points = geometry.depth[..., ::2, ::2], geometry.points[..., ::2, ::2]
     slab, shell, fraction = _march(depth, points, light, geometry)
     relief = geometry.camera_z * depth.log()

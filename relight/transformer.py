@@ -108,7 +108,7 @@ class LightTransformer(ModelMixin, ConfigMixin):
         self.head = Conv(widths[0], 7, gain=0)
 
     def forward(self, noisy: Tensor, sigma: Tensor, conditions: Conditions, keep: Tensor) -> Tensor:
-        """`sigma` runs from 1, pure noise, to 0. Where `keep` is False the edit and its hint are dropped."""
+        """`sigma` runs from 1, pure noise, to 0. `keep=False` drops the edit and its hint."""
         scene, hint = _planes(conditions)
         signal = noisy * (
             1 - sigma[:, None, None, None]
@@ -139,8 +139,8 @@ class LightTransformer(ModelMixin, ConfigMixin):
         x = tokens.unflatten(1, target.shape[2:]).permute(0, 3, 1, 2)
         for up in reversed(self.ups):
             x = up(x, skips.pop())
-        # The head works at half size and gives each pixel a local linear model of finer channels. So it
-        # can keep or undo the hint's sharp edges, but it has no way to draw texture of its own.
+        # The head works at half size and gives each pixel a local linear model of finer channels.
+        # So it can keep or undo the hint's sharp edges, but cannot draw texture of its own.
         offset, tint, slopes = resized(self.head(x).float().contiguous(), noisy).split([1, 3, 3], 1)
         fine = torch.cat([hint[:, 1:2], scene[:, 3:4], signal.mean(1, keepdim=True)], 1)
         ratio = offset + 0.2 * tint + (slopes * fine).sum(1, keepdim=True)

@@ -3,7 +3,7 @@
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from transformers import Dinov2Config, Dinov2Model
+from transformers import Dinov2Config, Dinov2Model, logging
 
 TAPS = 4
 
@@ -14,6 +14,7 @@ class Backbone(nn.Module):
     def __init__(self, name: str | None) -> None:
         super().__init__()
         if name:
+            logging.disable_progress_bar()
             self.model = Dinov2Model.from_pretrained(name)
         else:
             with torch.random.fork_rng([]):

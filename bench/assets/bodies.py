@@ -15,7 +15,7 @@ from tqdm import tqdm
 from bench.catalog import Asset, split_of
 
 FACE_PARTS = ("nose", "mouth", "chin", "cheek", "eye", "forehead", "head", "ear")
-EXPRESSIONS = (
+EXPRESSIONS: tuple[dict[str, float], ...] = (
     {},
     {"mouthSmile": 0.6, "cheekSquint": 0.4},
     {"mouthSmile": 1.0, "jawOpen": 0.2, "mouthUpperUp": 0.5, "cheekSquint": 0.6, "eyeSquint": 0.4},

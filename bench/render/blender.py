@@ -254,7 +254,7 @@ class Studio:
                 lamp.radius_m,
                 lamp.color,
             )
-            # Only sampled directly: rays that bounce toward the lamp would be stopped by the shell.
+            # Only sampled directly: the shell would stop rays that bounce toward the lamp.
             light.cycles.use_multiple_importance_sampling = False
 
     def shoot(

@@ -60,7 +60,7 @@ def _bump(points: np.ndarray, centre: tuple[float, ...], spread: tuple[float, ..
 
 
 class _Body:
-    """One body at rest. Regions are chosen on the average body, whose vertices match all others'."""
+    """One body at rest. Regions are chosen on the average body, whose vertices all share."""
 
     def __init__(self, folder: Path, file: str) -> None:
         self.shared = _topology(folder)

@@ -126,13 +126,13 @@ def _wall(
     left = rng.uniform(-end + 0.3, end - 1.9)
     right = left + rng.uniform(0.8, 1.6)
     if rng.random() < 0.4:
-        for span in (
+        for x0, x1, z0, z1 in (
             (-end, left, 0, height),
             (right, end, 0, height),
             (left, right, 0, 0.9),
             (left, right, 2.1, height),
         ):
-            slab(*span, 0.15, surface, shell=True)
+            slab(x0, x1, z0, z1, 0.15, surface, shell=True)
         for x in np.linspace(left, right, 3):
             slab(x - 0.025, x + 0.025, 0.9, 2.1, 0.04, trim, shell=True)
     else:

@@ -21,7 +21,7 @@ MEAN_LEVEL = 0.25
 
 def _blur(image: np.ndarray) -> np.ndarray:
     padded = np.pad(image, ((2, 2), (2, 2), (0, 0)), "edge")
-    return np.lib.stride_tricks.sliding_window_view(padded, (5, 5), (0, 1)).mean((-1, -2))
+    return np.lib.stride_tricks.sliding_window_view(padded, (5, 5, 1)).mean((-1, -2, -3))
 
 
 def _diffuse_shading(passes: dict[str, np.ndarray]) -> np.ndarray:
@@ -125,7 +125,8 @@ def render_shard(
     with tempfile.TemporaryDirectory() as scratch:
         studio = Studio(assets, Path(scratch), params["samples"])
         studio.add(layout.parts)
-        views, lit = [], []
+        views: list[View] = []
+        lit = []
         shots = list(layout.shots)
         while wanted := params["views"] - len(views):
             shot = shots.pop()

@@ -28,7 +28,7 @@ def _read(path: Path, lit: bool | None) -> tuple[np.ndarray, dict[str, Any]] | N
     planes = [
         np.moveaxis(view.layers[name], -1, 0) for name in (LIT_CHANNELS if has_lights else CHANNELS)
     ]
-    numbers = {
+    numbers: dict[str, Any] = {
         "camera_z": [[[camera_distance(view.facts["fov_degrees"])]]],
         "extent": np.reshape(frame_extent(*planes[0].shape[1:]), (2, 1, 1)),
         "is_person": [[[view.facts["kind"] == "people"]]],

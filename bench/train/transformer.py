@@ -1,6 +1,6 @@
 """Train the transformer on the scout's hints, with targets mixed from linear layers (Eq. 12)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -74,7 +74,7 @@ class TransformerTask:
         blocks = torch.arange(LIGHTS, device=geometry.photo.device)
         order = (torch.arange(CASES, device=blocks.device)[:, None] + blocks) % LIGHTS
         lighting = _lighting(views, order)
-        # No photo tells how bright or how tinted its light was, so that error is taken out of the target.
+        # No photo tells how bright or tinted its light was, so the target takes on that error.
         solid = (1 - views["sky"]) * (1 - geometry.sky)
         seen, true = (
             (albedo * solid).mean((2, 3), keepdim=True) + 1e-3
@@ -111,6 +111,7 @@ class TransformerTask:
         }
 
     def validate(self, model: nn.Module) -> tuple[dict[str, float], Tensor]:
+        assert isinstance(model, LightTransformer)
         pipeline = RelightPipeline.around(model)
 
         def score(batch: Batch) -> tuple[dict[str, Tensor], list[Tensor]]:

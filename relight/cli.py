@@ -1,0 +1,158 @@
+"""The `relight` command."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from relight.edit import Edit, Light
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None)
+LIGHT_FORM = "X,Y,Z[,color=C,intensity=I,radius=R]"
+
+
+@app.callback()
+def relight() -> None:
+    """Place lights in photos."""
+
+
+def parse_light(text: str) -> "Light":
+    from pydantic import ValidationError
+
+    from relight.edit import Light, explain
+
+    position, *settings = re.split(r",(?=\s*\w+\s*=)", text.strip().rstrip(","))
+    fields: dict[str, object] = {"position": position.split(",")}
+    if position.count(",") != 2:
+        raise ValueError(f"--light {text!r}: write {LIGHT_FORM}")
+    for setting in settings:
+        key, value = (part.strip() for part in setting.split("=", 1))
+        if key in fields:
+            raise ValueError(f"--light {text!r}: {key} is given twice")
+        fields[key] = (
+            value.split(",")
+            if key == "color" and re.fullmatch(r"[\d.\s]+(,[\d.\s]+){2}", value)
+            else value
+        )
+    try:
+        return Light.model_validate(fields)
+    except ValidationError as error:
+        raise ValueError(f"--light {text!r}: {explain(error)}") from None
+
+
+def _edit(file: Path | None, lights: list[str], ambient: float | None) -> "Edit":
+    from relight.edit import Edit
+
+    saved = Edit.load(file) if file else Edit()
+    return Edit(
+        ambient=saved.ambient if ambient is None else ambient,
+        ambient_color=saved.ambient_color,
+        lights=[*saved.lights, *map(parse_light, lights)],
+    )
+
+
+def _outputs(photos: list[Path], output: Path, into_folder: bool, overwrite: bool) -> list[Path]:
+    from unilight.images import WRITABLE, check_writable
+
+    if into_folder and output.suffix.lower() in WRITABLE and not output.is_dir():
+        raise ValueError(f"-o {output}: several photos need a folder")
+    targets = (
+        [
+            output / (photo.name if photo.suffix.lower() in WRITABLE else f"{photo.name}.png")
+            for photo in photos
+        ]
+        if into_folder
+        else [output]
+    )
+    taken = set()
+    for target in targets:
+        check_writable(target)
+        if target.exists() and not overwrite:
+            raise FileExistsError(f"{target} exists: pass --overwrite to replace it")
+        if target.name.casefold() in taken:
+            raise ValueError(f"two photos would both be written to {target}")
+        taken.add(target.name.casefold())
+    return targets
+
+
+def _report(error: Exception) -> None:
+    from pydantic import ValidationError
+
+    from relight.edit import explain
+
+    message = explain(error) if isinstance(error, ValidationError) else str(error)
+    if isinstance(error, OSError) and error.filename:
+        message = f"{error.filename}: {error.strerror}"
+    typer.echo(f"error: {' '.join(message.splitlines())}", err=True)
+
+
+@app.command()
+def apply(
+    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...", help="JPEG, PNG or WebP.")],
+    output: Annotated[
+        str, typer.Option("--output", "-o", help="A .jpg, .png, .webp or .exr file, or a folder.")
+    ],
+    light: Annotated[
+        list[str] | None,
+        typer.Option(metavar=LIGHT_FORM, help="Add a light: x right, y up, z toward the camera."),
+    ] = None,
+    ambient: Annotated[
+        float | None, typer.Option(help="Scale the photo's own light. [default: 1]")
+    ] = None,
+    edit: Annotated[
+        Path | None, typer.Option(help="A saved edit, which the options above add to.")
+    ] = None,
+    fov: Annotated[
+        float | None, typer.Option(help="Degrees across the long side. [default: EXIF, or 39.6]")
+    ] = None,
+    steps: Annotated[int, typer.Option(help="Sampling steps.")] = 1,
+    guidance: Annotated[float, typer.Option(help="Classifier-free guidance.")] = 1.0,
+    seed: Annotated[int, typer.Option(help="Matters from two steps up.")] = 0,
+    joint: Annotated[
+        bool, typer.Option("--joint", help="All lights in one pass; up to three.")
+    ] = False,
+    weights: Annotated[Path | None, typer.Option(help="A folder of other weights.")] = None,
+    device: Annotated[str, typer.Option(help="cpu, cuda, mps or auto.")] = "cpu",
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace existing files.")] = False,
+) -> None:
+    """Relight photos with one edit."""
+    from relight.edit import Sampling
+
+    into_folder = len(photos) > 1 or Path(output).is_dir() or output.endswith(("/", "\\"))
+    try:
+        chosen, sampling = (
+            _edit(edit, light or [], ambient),
+            Sampling(steps=steps, guidance=guidance, seed=seed),
+        )
+        targets = _outputs(photos, Path(output), into_folder, overwrite)
+        if not into_folder:
+            photos[0].open("rb").close()  # a mistyped name need not wait for the models
+
+        from relight.relighter import Relighter
+
+        relighter = Relighter.load(weights, device)
+    except (OSError, ValueError) as error:
+        _report(error)
+        raise typer.Exit(1) from None
+    failed = False
+    for photo, target in zip(photos, targets, strict=True):
+        try:
+            picture = relighter.open(photo, fov=fov).render(
+                chosen, joint=joint, **sampling.model_dump()
+            )
+            target.parent.mkdir(parents=True, exist_ok=True)
+            picture.save(target)
+        except (OSError, ValueError) as error:
+            _report(error)
+            failed = True
+    raise typer.Exit(failed)
+
+
+def main() -> None:
+    try:
+        raise SystemExit(app(standalone_mode=False))
+    except typer.TyperException as error:  # a usage error, without the usage text above it
+        typer.echo(f"error: {error.format_message()}", err=True)
+        raise SystemExit(2) from None

@@ -1,0 +1,83 @@
+"""Carry light from working size to full size along the photo's own edges.
+
+Joint bilateral upsampling would weigh 16 neighbours per pixel for every edit. Those weights are
+reduced once per photo to their centre of mass, so an edit costs one bilinear lookup. The lookup
+moves to the side of an edge that looks like the pixel, and can neither overshoot nor copy texture.
+"""
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from relight.hints import Layer
+from unilight.images import Photo
+
+STRIP_PIXELS = 1_000_000
+_COLOR_SIGMA = 0.07  # in square-rooted linear values
+_SPACE_SIGMA = 0.9  # in working pixels
+
+
+def edge_offsets(guide: Tensor, working: Tensor) -> Tensor:
+    """1 x 2 x H x W: how far each pixel of `guide` looks from its own place, in frame units."""
+    fine, coarse = guide.sqrt(), F.pad(working.sqrt(), (2, 2, 2, 2), "replicate")
+    (rows, columns), (height, width) = working.shape[2:], guide.shape[2:]
+    y, x = (
+        (torch.arange(big) + 0.5) * small / big - 0.5
+        for big, small in ((height, rows), (width, columns))
+    )
+    weight_sum, moment = torch.zeros(height, width), torch.zeros(2, height, width)
+    for column in range(-1, 3):
+        strip, dx = coarse[0].index_select(2, x.floor().long() + column + 2), x.floor() + column - x
+        for row in range(-1, 3):
+            dy = (y.floor() + row - y)[:, None]
+            unlike = (
+                strip.index_select(1, y.floor().long() + row + 2).sub_(fine[0]).square_().sum(0)
+            )
+            weight = unlike.div_(_COLOR_SIGMA**2).add_(1).square_().reciprocal_()
+            weight.mul_((-(dx**2) / (2 * _SPACE_SIGMA**2)).exp()).mul_(
+                (-(dy**2) / (2 * _SPACE_SIGMA**2)).exp()
+            )
+            weight_sum += weight
+            moment[0].addcmul_(weight, dx)
+            moment[1].addcmul_(weight, dy)
+    return (moment / weight_sum * torch.tensor([2 / columns, 2 / rows])[:, None, None])[None]
+
+
+class Canvas:
+    """A photo at one size, ready to take layers."""
+
+    def __init__(self, photo: Photo, offsets: Tensor) -> None:
+        self.photo, self._offsets = photo, offsets
+        height, width = photo.pixels.shape[:2]
+        rows = max(1, STRIP_PIXELS // width)
+        self._strips = [slice(top, top + rows) for top in range(0, height, rows)]
+        self._only_strip = self._prepared(self._strips[0]) if len(self._strips) == 1 else None
+
+    def _prepared(self, rows: slice) -> tuple[Tensor, Tensor]:
+        """A strip's linear pixels, and where each looks its light up."""
+        height, width = self.photo.pixels.shape[:2]
+        y, x = ((2 * torch.arange(side) + 1) / side - 1 for side in (height, width))
+        grid = torch.stack(torch.meshgrid(x, y[rows], indexing="xy"), -1)[None]
+        return self.photo.linear(rows), grid + _look_up(self._offsets, grid).permute(0, 2, 3, 1)
+
+    def lit(self, ambient: Tensor, layer: Layer | None) -> np.ndarray:
+        """H x W x 3 linear values of the photo under `ambient` (RGB) plus a layer."""
+        result = torch.empty(self.photo.pixels.shape)
+        ambient = ambient[:, None, None]
+        for rows in self._strips:
+            if layer is None:
+                strip = self.photo.linear(rows)[0] * ambient
+            else:
+                linear, grid = self._only_strip or self._prepared(rows)
+                # As a batch of two, because grid_sample gives each core one item.
+                gain, glow = _look_up(
+                    torch.cat([layer.gain + ambient, layer.glow]), grid.expand(2, -1, -1, -1)
+                )
+                strip = glow.addcmul_(linear[0], gain)
+            torch.stack(strip.unbind(), -1, out=result[rows])
+        return result.numpy()
+
+
+def _look_up(field: Tensor, grid: Tensor) -> Tensor:
+    return F.grid_sample(field, grid, "bilinear", "border", align_corners=False)
