@@ -78,14 +78,9 @@ def _outputs(photos: list[Path], output: Path, into_folder: bool, overwrite: boo
 
 
 def _report(error: Exception) -> None:
-    from pydantic import ValidationError
-
     from relight.edit import explain
 
-    message = explain(error) if isinstance(error, ValidationError) else str(error)
-    if isinstance(error, OSError) and error.filename:
-        message = f"{error.filename}: {error.strerror}"
-    typer.echo(f"error: {' '.join(message.splitlines())}", err=True)
+    typer.echo(f"error: {explain(error)}", err=True)
 
 
 @app.command()

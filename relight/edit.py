@@ -28,8 +28,12 @@ Color = Annotated[str | RGB, AfterValidator(_known_color)]
 Coordinate = Annotated[float, Field(ge=-MAX_DISTANCE, le=MAX_DISTANCE)]
 
 
-def explain(error: ValidationError) -> str:
-    """The first fault on one line, with the field's name and its value."""
+def explain(error: Exception) -> str:
+    """An error on one line. For a bad value, that is its field, the value and the rule."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    if not isinstance(error, ValidationError):
+        return " ".join(str(error).splitlines())
     fault = error.errors()[0]
     field = ".".join(str(part) for part in fault["loc"])
     message = fault["msg"].removeprefix("Value error, ")

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache, partial, reduce
 
 import torch
-import torch.nn.functional as F
 
 from relight import space
 from relight.conditions import LIGHT_BLOCKS, Lighting, conditions_for
@@ -19,6 +18,7 @@ from unilight.devices import fast_precision
 from unilight.images import Photo
 
 Position = tuple[float, float, float]
+CLICK_GAP = 0.9
 
 
 def _predict(
@@ -92,20 +92,35 @@ class Scene:
             torch.tensor(light.power)[:, None, None]
         )
 
-    def surface_z(self, u: float, v: float) -> float:
-        """The z of the nearest surface around (u, v): fractions of the frame from top left."""
-        nearest = F.max_pool2d(self.geometry.points[:, 2:], 9, 1, 4)[0, 0]
-        row, column = (
-            round(min(max(at, 0), 1) * (side - 1))
-            for at, side in zip((v, u), nearest.shape, strict=True)
-        )
-        return float(nearest[row, column])
+    def in_front_of(self, u: float, v: float, gap: float) -> Position:
+        """The point that shows at (u, v) and is `gap` nearer than the surfaces around there.
 
-    def in_front_of(self, u: float, v: float, gap: float = 0.7) -> Position:
-        """A place for a light that shows at (u, v), `gap` units in front of the surface there.
-
-        Over sky and far scenery it stays within reach of the subject.
+        `u` and `v` are fractions of the frame from its top left.
         """
-        surface = max(self.surface_z(u, v), -min(self.camera_z, MAX_DISTANCE / 2))
-        z = min(surface + gap, surface + 0.7 * (self.camera_z - surface), MAX_DISTANCE)
-        return space.unproject(u, v, z, self.extent, self.camera_z)
+        z = self.geometry.points[0, 2]
+        row, column = (
+            round(min(max(at, 0), 1) * (side - 1)) for at, side in zip((v, u), z.shape, strict=True)
+        )
+        surface = float(z[max(row - 4, 0) : row + 5, max(column - 4, 0) : column + 5].max())
+        return self.point(u, v, surface + min(gap, 0.7 * (self.camera_z - surface)))
+
+    def point(self, u: float, v: float, z: float) -> Position:
+        """The point at `z` that shows at (u, v), held within the range that lights may have."""
+        x, y, z = (
+            min(max(axis, -MAX_DISTANCE), MAX_DISTANCE)
+            for axis in space.unproject(u, v, z, self.extent, self.camera_z)
+        )
+        return x, y, z
+
+    def light_at(self, u: float, v: float) -> Light:
+        """The light that a click at (u, v) asks for.
+
+        It is in front of both the surface there and the subject, and as bright as a well-exposed
+        photo needs at that distance.
+        """
+        z = max(self.in_front_of(u, v, CLICK_GAP)[2], min(0.7 * CLICK_GAP, self.camera_z / 2))
+        position, points = self.point(u, v, z), self.geometry.points[0].flatten(1).cpu()
+        squared = (points - torch.tensor(position)[:, None]).square().sum(0).quantile(0.03)
+        return Light(
+            position=position, intensity=min(round(1.2 * float(squared), 2), 50), radius=0.15
+        )

@@ -45,3 +45,10 @@ def linear_rgb(color: str | RGB) -> RGB:
         rgb = np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
     red, green, blue = rgb.tolist()
     return red, green, blue
+
+
+def srgb_hex(color: str | RGB) -> str:
+    """How a screen shows the colour."""
+    linear = np.array(linear_rgb(color))
+    srgb = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    return "#" + bytes((255 * srgb).round().astype(np.uint8)).hex()

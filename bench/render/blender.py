@@ -218,8 +218,8 @@ class Studio:
                 if isinstance(source, str)
                 else (self._mesh(source), np.eye(4))
             )
-            # Cycles rebuilds the BVH of every mesh used only once whenever a light changes. A second
-            # use that no ray of ours can hit makes it an instance, whose BVH is kept.
+            # Cycles rebuilds the BVH of every mesh used only once whenever a light changes. A
+            # second use that no ray of ours can hit makes it an instance, whose BVH is kept.
             thing, twin = self._link(mesh), self._link(mesh)
             for ray in ("camera", "diffuse", "glossy", "transmission", "shadow"):
                 setattr(twin, f"visible_{ray}", False)

@@ -1,0 +1,140 @@
+"""What the editor asks of the server. Each call takes and returns plain JSON."""
+
+import base64
+import io
+import secrets
+import tempfile
+import threading
+from collections.abc import Callable
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any
+
+from cachetools import TTLCache
+from gradio.utils import get_upload_folder
+from PIL import Image
+
+from demo.controls import Controls, Handle
+from demo.gallery import EXAMPLES
+from demo.presets import PRESETS
+from relight import Edit, Picture, Relighter, Scene
+from relight.edit import explain
+from unilight.color import srgb_hex
+
+Json = dict[str, Any]
+PREVIEW_SIDE = 1024
+IDLE_SECONDS = 3600
+KEPT_BYTES = 2_000_000_000
+SCENE_OVERHEAD_BYTES = 110_000_000  # a full cache of layers, and the preview
+
+
+def data_url(data: bytes, kind: str = "jpeg") -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+
+
+def jpeg_url(image: Image.Image) -> str:
+    file = io.BytesIO()
+    image.save(file, "JPEG", quality=92, subsampling=0)
+    return data_url(file.getvalue())
+
+
+def _reporting(call: Callable[[Json], Json]) -> Callable[[Json], Json]:
+    @wraps(call)
+    def reported(request: Json) -> Json:
+        try:
+            return call(request)
+        except ValueError as error:
+            return {"error": explain(error)}
+
+    return reported
+
+
+class Service:
+    """Holds each open photo under a token that only its visitor knows."""
+
+    def __init__(self, relighter: Relighter) -> None:
+        self._relighter, self._lock = relighter, threading.Lock()
+        self._example = cache(lambda name: relighter.open(EXAMPLES[name][0]))
+        self._scenes: TTLCache[str, Scene] = TTLCache(
+            KEPT_BYTES,
+            IDLE_SECONDS,
+            getsizeof=lambda scene: SCENE_OVERHEAD_BYTES + 6 * scene.width * scene.height,
+        )
+
+    def calls(self) -> list[Callable[[Json], Json]]:
+        return [
+            _reporting(call)
+            for call in (
+                self.open_example,
+                self.open_upload,
+                self.add_light,
+                self.preview,
+                self.export,
+            )
+        ]
+
+    def _scene(self, request: Json) -> Scene:
+        token = request["token"]
+        if token in EXAMPLES:
+            return self._example(token)
+        with self._lock:
+            scene = self._scenes.get(token)
+            if scene is None:
+                raise ValueError("This photo has expired. Open it again to go on.")
+            self._scenes[token] = scene  # restarts its clock
+        return scene
+
+    def _opened(self, token: str) -> Json:
+        scene = self._scene({"token": token})
+        return {
+            "token": token,
+            "original": jpeg_url(scene.render(Edit(), max_side=PREVIEW_SIDE).to_pil()),
+            "width": scene.width,
+            "height": scene.height,
+            "nearest_z": 0.9 * min(scene.camera_z, 5),
+            "presets": {
+                name: Controls.of(edit, scene).model_dump(exclude={"sampling"})
+                for name, edit in PRESETS.items()
+            },
+        }
+
+    def open_example(self, request: Json) -> Json:
+        return self._opened(request["name"]) | {"preset": EXAMPLES[request["name"]][1]}
+
+    def open_upload(self, request: Json) -> Json:
+        path = Path(request["path"]).resolve()
+        if not path.is_relative_to(Path(get_upload_folder()).resolve()) or not path.is_file():
+            raise ValueError("That is not an uploaded file.")
+        try:
+            scene = self._relighter.open(path)
+        except ValueError as error:
+            raise ValueError(str(error).replace(str(path), path.name)) from None
+        token = secrets.token_urlsafe()
+        with self._lock:
+            self._scenes.pop(request.get("replaces") or "", None)
+            self._scenes[token] = scene
+        return self._opened(token)
+
+    def add_light(self, request: Json) -> Json:
+        scene = self._scene(request)
+        light = scene.light_at(float(request["u"]), float(request["v"]))
+        return Handle.of(light, scene, in_front=True).model_dump() | {"color": "5500K"}
+
+    def _render(self, request: Json, max_side: int | None) -> tuple[Edit, Picture]:
+        scene, controls = self._scene(request), Controls.model_validate(request["controls"])
+        edit = controls.edit(scene)
+        return edit, scene.render(edit, max_side=max_side, **controls.sampling.model_dump())
+
+    def preview(self, request: Json) -> Json:
+        edit, picture = self._render(request, PREVIEW_SIDE)
+        return {
+            "image": jpeg_url(picture.to_pil()),
+            "swatches": [srgb_hex(light.color) for light in edit.lights],
+        }
+
+    def export(self, request: Json) -> Json:
+        kind = "png" if request["format"] == "png" else "jpeg"
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder) / f"relit.{kind}"
+            self._render(request, None)[1].save(file)
+            return {"image": data_url(file.read_bytes(), kind)}
