@@ -69,3 +69,41 @@ stages:
       - profiles.${item.p}.transformer
     outs:
       - data/${item.p}/transformer: {cache: false, persist: true}
+
+  evaluate:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.evaluate.rendered ${item.p}
+    deps:
+      - bench/evaluate/rendered.py
+      - bench/evaluate/scoring.py
+      - bench/metrics.py
+      - relight/relighter.py
+      - relight/scene.py
+      - relight/upsampling.py
+      - data/${item.p}/geometry_final/model.safetensors
+      - data/${item.p}/transformer/model.safetensors
+      - data/${item.p}/views/test
+    metrics:
+      - bench/results/${item.p}/rendered.json: {cache: false}
+    plots:
+      - bench/results/${item.p}/rendered.jpg: {cache: false}
+
+  evaluate_captures:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.evaluate.captures ${item.p}
+    deps:
+      - bench/evaluate/captures.py
+      - bench/evaluate/scoring.py
+      - bench/metrics.py
+      - relight/relighter.py
+      - relight/scene.py
+      - relight/upsampling.py
+      - data/${item.p}/geometry_final/model.safetensors
+      - data/${item.p}/transformer/model.safetensors
+    metrics:
+      - bench/results/${item.p}/captures.json: {cache: false}
+
+plots:
+  - bench/results/${profile}/geometry_scout/plots/metrics: {x: step}
+  - bench/results/${profile}/geometry_final/plots/metrics: {x: step}
+  - bench/results/${profile}/transformer/plots/metrics: {x: step}

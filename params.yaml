@@ -2,7 +2,6 @@ profile: cpu
 
 profiles:
   cpu:
-    results: bench/results
     assets: {download: true, textures_per_pattern: 40, bodies: 500}
     render:
       long_side: 256
@@ -18,7 +17,6 @@ profiles:
       schedule: {steps: 6000, batch: 16, learning_rate: 0.002, validate_every: 1000}
 
   smoke:
-    results: data/smoke/results
     assets: {download: false, textures_per_pattern: 3, bodies: 0}
     render:
       long_side: 64

@@ -33,7 +33,7 @@ class Stage:
 
     @property
     def results(self) -> Path:
-        return Path(self.params["results"])
+        return Path("bench/results") / self.profile
 
 
 def fingerprint(settings: object, *sources: Path) -> str:

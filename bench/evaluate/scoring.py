@@ -1,0 +1,91 @@
+"""One added light against the truth, beside the input and the analytic hint."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from scipy.stats import bootstrap
+from torch import Tensor
+
+from bench.metrics import fitted_psnr
+from bench.stage import Stage
+from relight import Edit, Light, Relighter, Scene
+from relight.hints import light_hint
+from relight.layers import resized
+
+
+@dataclass(frozen=True)
+class Case:
+    scene: str
+    groups: tuple[str, ...]
+    input_psnr: float
+    hint_psnr: float
+    psnr: float
+
+
+def planes(picture: np.ndarray) -> Tensor:
+    return torch.from_numpy(picture.astype(np.float32)).permute(2, 0, 1)[None]
+
+
+def trained(stage: Stage) -> Relighter:
+    return Relighter.from_files(
+        *(stage.data / f"{name}/model.safetensors" for name in ("geometry_final", "transformer")),
+        device="auto",
+    )
+
+
+def candidates(scene: Scene, light: Light) -> Tensor:
+    """The input, the hint and our result for one light alone, as a batch of three."""
+    geometry, photo = scene.geometry, planes(scene.render(Edit()).linear)
+    position, radius = (
+        geometry.photo.new_tensor([value]) for value in (light.position, light.radius)
+    )
+    layer = light_hint(geometry, position, radius).layer
+    hint = photo * resized(layer.gain, photo).cpu() + resized(layer.glow, photo).cpu()
+    return torch.cat(
+        [
+            photo,
+            light.intensity * hint,
+            planes(scene.render(Edit(ambient=0, lights=[light])).linear),
+        ]
+    )
+
+
+def scored(scene: str, groups: tuple[str, ...], pictures: Tensor, target: Tensor) -> Case:
+    return Case(scene, groups, *fitted_psnr(pictures, target.expand_as(pictures)).tolist())
+
+
+def _summary(cases: Sequence[Case]) -> dict[str, float]:
+    given, hint, ours = np.array([(case.input_psnr, case.hint_psnr, case.psnr) for case in cases]).T
+    summary = {
+        "cases": len(cases),
+        "input_psnr": given.mean(),
+        "hint_db_over_input": (hint - given).mean(),
+        "db_over_input": (ours - given).mean(),
+        "db_over_hint": (ours - hint).mean(),
+    }
+    scenes = np.array([case.scene for case in cases])
+    if len(set(scenes)) >= 5:  # lights of one scene are alike, so scenes are what is resampled
+        leads = [(ours - hint)[scenes == scene].mean() for scene in np.unique(scenes)]
+        interval = bootstrap(
+            [leads], np.mean, method="percentile", random_state=0
+        ).confidence_interval
+        summary |= {"db_over_hint_low": interval.low, "db_over_hint_high": interval.high}
+    return {name: round(value, 2) for name, value in summary.items()}
+
+
+def summarize(cases: Sequence[Case]) -> dict[str, dict[str, float]]:
+    groups = defaultdict(list)
+    for case in cases:
+        for group in case.groups:
+            groups[group].append(case)
+    return {group: _summary(members) for group, members in sorted(groups.items())}
+
+
+def write_metrics(path: Path, metrics: object) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(metrics, indent=2) + "\n")

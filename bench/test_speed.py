@@ -1,0 +1,106 @@
+"""Speed, as ratios to a diffusion relighter's work in the same run. Use idle cores."""
+
+import itertools
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+import skimage.data
+import torch
+from PIL import Image
+
+from relight import Edit, Light
+
+KEY = Edit(ambient=0.4, lights=[Light(position=(-1, 0.6, 1))])
+
+
+@pytest.fixture(scope="module")
+def reference_seconds():
+    """25 guided steps of an SD 1.5-sized UNet at 512 px, from the time of one."""
+    from diffusers import UNet2DConditionModel
+
+    from unilight.devices import fast_dtype
+
+    dtype = fast_dtype(torch.device("cpu"))
+    unet = UNet2DConditionModel(cross_attention_dim=768).to(dtype)
+    latents, text = torch.randn(2, 4, 64, 64, dtype=dtype), torch.randn(2, 77, 768, dtype=dtype)
+    with torch.inference_mode():
+        unet(latents[..., :8, :8], 1, text)
+        start = time.perf_counter()
+        unet(latents, 1, text)
+        return 25 * (time.perf_counter() - start)
+
+
+@pytest.fixture
+def photo(tmp_path):
+    def saved(width, height):
+        path = tmp_path / "photo.jpg"
+        Image.fromarray(skimage.data.coffee()).resize((width, height)).save(path, quality=92)
+        return path
+
+    return saved
+
+
+@pytest.fixture
+def speedup(benchmark, reference_seconds):
+    def measure(work, rounds):
+        benchmark.pedantic(work, rounds=rounds, warmup_rounds=1)
+        ratio = reference_seconds / benchmark.stats["median"]
+        benchmark.extra_info.update(
+            reference_seconds=round(reference_seconds), speedup=round(ratio)
+        )
+        return ratio
+
+    return measure
+
+
+def test_first_result(relighter, photo, speedup):
+    path = photo(768, 576)
+    assert speedup(lambda: relighter.open(path).render(KEY).to_pil(), 5) > 50
+
+
+def test_moved_light(relighter, photo, speedup):
+    scene = relighter.open(photo(768, 576))
+    edits = (Edit(lights=[Light(position=(x / 20 - 1, 0.5, 1))]) for x in itertools.count())
+    assert speedup(lambda: scene.render(next(edits)).to_pil(), 30) > 600
+
+
+def test_colour_and_intensity(relighter, photo, speedup):
+    scene = relighter.open(photo(768, 576))
+    lights = (
+        Light(position=(-1, 0.5, 1), color=f"{3000 + 50 * n}K", intensity=1 + n / 50)
+        for n in itertools.count()
+    )
+    assert speedup(lambda: scene.render(Edit(lights=[next(lights)])).to_pil(), 50) > 3000
+
+
+def test_drag_in_the_browser(page, photo, speedup):
+    page.set_input_files("#file", photo(768, 576))
+    page.wait_for_selector("#message:has-text('Click the photo')")
+    page.click("#after")
+    page.hover("#handles button")
+    page.wait_for_selector("#stage[data-settled=true]")
+    page.mouse.down()
+    xs = itertools.count(300, 7)
+
+    def drag():
+        page.evaluate("() => { window.drawn = new Promise((done) => (after.onload = done)); }")
+        page.mouse.move(next(xs), 300)
+        page.evaluate("async () => { await drawn; await new Promise(requestAnimationFrame); }")
+
+    assert speedup(drag, 20) > 300
+
+
+@pytest.mark.parametrize("size", [(768, 576), (6000, 4000)], ids=["768px", "24mp"])
+def test_cold_command(photo, tmp_path, benchmark, size):
+    # The process reports its own peak: a parent's rusage would count the memory it forked with.
+    report = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))"
+    command = [sys.executable, "-c", f"{report}; from relight.cli import main; main()", "apply"]
+    command += [photo(*size), "--light", "-1,0.6,1", "-o", tmp_path / "out.jpg"]
+    status = benchmark.pedantic(subprocess.check_output, (command,), {"text": True})
+    peak_mb = int(status.partition("VmHWM:")[2].split()[0]) // 1000
+    benchmark.extra_info["peak_mb"] = peak_mb
+    assert np.shape(Image.open(tmp_path / "out.jpg"))[1::-1] == size
+    assert peak_mb < 2000

@@ -1,0 +1,54 @@
+"""The analytic hint against geometry with known answers."""
+
+import pytest
+import torch
+
+from relight.geometry import Geometry
+from relight.hints import light_hint
+from relight.shadows import visibility
+
+SIDE, CAMERA_Z = 192, 4.0
+
+
+def wall(card_z=None, sky=False):
+    """A wall through the origin, and optionally a card that shows in the frame's middle eighth."""
+    ones = torch.ones(1, 1, SIDE, SIDE)
+    depth = ones.clone()
+    if card_z:
+        depth[..., 84:108, 84:108] = 1 - card_z / CAMERA_Z
+    facing = torch.cat([0 * ones, 0 * ones, ones], 1)
+    lens = torch.full((1, 1, 1, 1), CAMERA_Z), torch.ones(1, 2, 1, 1)
+    return Geometry(
+        ones.expand(-1, 3, -1, -1) * 0.02, depth, facing, ones, ones, ones * sky, ones, *lens
+    )
+
+
+def seen(geometry, position, radius):
+    light = torch.tensor(position).view(1, 3, 1, 1)
+    return visibility(geometry, light, torch.full((1, 1, 1, 1), radius))[0, 0]
+
+
+@pytest.mark.parametrize("position", [(0.0, 0.0, 1.0), (-0.5, 0.3, 2.0), (3.0, 1.0, 6.0)])
+def test_wall_follows_the_inverse_square_and_cosine_laws(position):
+    geometry, light = wall(), torch.tensor([position])
+    gain = light_hint(geometry, light, torch.tensor([0.05])).layer.gain[0, 0]
+    distance = (geometry.points[0] - light.view(3, 1, 1)).norm(dim=0)
+    torch.testing.assert_close(gain, position[2] / distance**3, rtol=0.04, atol=0)
+
+
+def test_shadow_falls_where_similar_triangles_put_it():
+    shadow = 1 - seen(wall(card_z=0.4), (-2.0, 0.0, 2.0), 0.0)
+    assert shadow[:, :80].max() < 0.01
+    # The card's far edge is at x = 0.1125, and the light carries it to 0.64.
+    assert shadow[96, round(96 * 1.5)] > 0.8
+    assert shadow[96, round(96 * 1.75)] < 0.1
+
+
+def test_a_larger_light_casts_a_softer_shadow():
+    hard, soft = (seen(wall(0.4), (-2.0, 0.0, 2.0), radius)[:, 140] for radius in (0.0, 1.0))
+    assert soft.diff().abs().max() < 0.6 * hard.diff().abs().max()
+
+
+def test_sky_ignores_lights():
+    layer = light_hint(wall(sky=True), torch.tensor([[0.0, 0, 1]]), torch.tensor([0.1])).layer
+    assert not layer.gain.any() and not layer.glow.any()

@@ -1,0 +1,61 @@
+"""Cycles against the conventions."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bench.render import shapes
+from bench.render.placement import lamp_for
+from bench.render.spec import Camera, Material, Part, placed
+from bench.views import View
+from relight.space import WorldFromCanonical, subject_depth
+
+MATTE = Material(roughness=1.0, specular=0.0)
+FLOOR = Part(shapes.box(), placed((0, 0, -1), scale=(40, 40, 1)), MATTE)
+OVERHEAD = Camera(placed((0, 0, 5)), 40.0, 33, 33)
+
+
+def shoot(folder, parts, camera, position, radius=0.05, intensity=1.0):
+    from bench.render.blender import Studio
+
+    studio = Studio(folder, folder, samples=384)
+    studio.scene.cycles.use_denoising = False  # it is not linear
+    studio.add(parts)
+    depth = studio.shoot(camera)["Depth"][..., 0]
+    distance = subject_depth(depth, depth > 1e4)
+    space = WorldFromCanonical.of_view(camera.world_from_camera, camera.fov_degrees, distance)
+    return studio.shoot(camera, lamp=lamp_for(space, position, radius, intensity))["Combined"]
+
+
+@pytest.mark.parametrize(("position", "intensity"), [((0, 0, 1), 1), ((-0.5, 0.4, 1.5), 3)])
+def test_intensity_matches_the_closed_form(tmp_path, position, intensity):
+    picture = shoot(tmp_path, (FLOOR,), OVERHEAD, position, intensity=intensity)
+    x, y = np.meshgrid(np.linspace(-32, 32, 33) / 33, np.linspace(32, -32, 33) / 33)
+    distance = np.linalg.norm(np.dstack([x, y, 0 * x]) - position, axis=2)
+    np.testing.assert_allclose(picture[..., 1], intensity * position[2] / distance**3, rtol=0.03)
+
+
+def test_a_moved_scaled_and_rotated_scene_renders_the_same(tmp_path):
+    parts = FLOOR, Part(shapes.lump(np.random.default_rng(0)), placed(scale=1.4), MATTE)
+    light = (-0.9, 0.5, 1.0), 0.3
+    similarity = placed((7, -3, 2), yaw=1.1, scale=0.2, tilt=0.7)
+    pose = similarity @ OVERHEAD.world_from_camera
+    pose[:3, :3] /= 0.2
+    moved = tuple(
+        replace(part, world_from_part=similarity @ part.world_from_part) for part in parts
+    )
+    original = shoot(tmp_path, parts, OVERHEAD, *light)
+    transformed = shoot(tmp_path, moved, replace(OVERHEAD, world_from_camera=pose), *light)
+    assert original.std() > 0.1
+    assert np.abs(transformed - original).mean() < 0.02 * original.mean()
+
+
+def test_views_round_trip(tmp_path):
+    rng = np.random.default_rng(0)
+    layers = {"ambient": rng.random((5, 7, 3)), "depth": 1 + rng.random((5, 7, 1))}
+    View(layers, {"kind": "room"}).write(tmp_path / "view.exr")
+    view = View.read(tmp_path / "view.exr")
+    assert view.facts == {"kind": "room"}
+    for name, layer in layers.items():
+        np.testing.assert_array_equal(view.layers[name], layer.astype(np.float16))
