@@ -5,16 +5,16 @@ profiles:
     assets: {download: true, textures_per_pattern: 40, bodies: 500}
     render:
       long_side: 256
-      train: {scenes: 1050, views: 6, lit_views: 3, samples: 16}
-      validation: {scenes: 48, views: 2, lit_views: 2, samples: 32}
-      test: {scenes: 96, views: 2, lit_views: 2, samples: 128}
+      train: {scenes: 120, views: 6, lit_views: 3, samples: 2}
+      validation: {scenes: 12, views: 1, lit_views: 1, samples: 2}
+      test: {scenes: 24, views: 1, lit_views: 1, samples: 8}
     geometry:
-      model: {backbone: facebook/dinov2-base, width: 256, patch_pixels: 9}
-      scout: {steps: 2000, batch: 48, learning_rate: 0.002, validate_every: 1000}
-      final: {steps: 6000, batch: 48, learning_rate: 0.0015, validate_every: 1000}
+      model: {backbone: facebook/dinov2-small, width: 128, patch_pixels: 12}
+      scout: {steps: 240, batch: 4, learning_rate: 0.0015, validate_every: 120}
+      final: {steps: 440, batch: 4, learning_rate: 0.0012, validate_every: 220}
     transformer:
-      model: {width: 256, layers: 4, heads: 4}
-      schedule: {steps: 6000, batch: 16, learning_rate: 0.002, validate_every: 1000}
+      model: {width: 128, layers: 3, heads: 4}
+      schedule: {steps: 260, batch: 2, learning_rate: 0.001, validate_every: 130}
 
   smoke:
     assets: {download: false, textures_per_pattern: 3, bodies: 0}

@@ -3,7 +3,7 @@
 import shutil
 
 from bench.evaluate.rendered import score_views
-from bench.evaluate.scoring import summarize, trained
+from bench.evaluate.scoring import RUNS, summarize, trained
 from bench.stage import Stage
 from relight import Relighter
 from relight.relighter import SHIPPED_WEIGHTS
@@ -27,7 +27,7 @@ def main() -> None:
     if new <= old:
         raise SystemExit("The shipped weights stay.")
     SHIPPED_WEIGHTS.mkdir(exist_ok=True)
-    for run, name in (("geometry_final", "geometry"), ("transformer", "transformer")):
+    for run, name in RUNS.items():
         shutil.copyfile(
             stage.data / run / "model.safetensors", SHIPPED_WEIGHTS / f"{name}.safetensors"
         )

@@ -53,7 +53,7 @@ class GeometryDecoder(ModelMixin, ConfigMixin):
         for down in self.downs:
             skips.append(down(skips[-1]))  # 1/2, 1/4 and 1/8 of the size
         x = skips.pop()
-        x = x + resized(self.read(features), x)
+        x = x + resized(0.3 * self.read(features), x)  # damped, or it drowns the pixels
         context = self.context(x)
         x = self.body(x + resized(context + self.whole(context.mean((2, 3), keepdim=True)), x))
         for up in reversed(self.ups):

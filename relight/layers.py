@@ -30,14 +30,18 @@ class Residual(nn.Module):
         self.first, self.second = Conv(width, width), Conv(width, width, gain=0)
 
     def forward(self, x: Tensor) -> Tensor:
-        return x + self.second(F.silu(self.first(x)))
+        hidden = self.first(x).permute(0, 2, 3, 1)
+        # Without the norm, early steps push every unit far below zero and the branch dies.
+        with torch.autocast(x.device.type, enabled=False):
+            hidden = F.layer_norm(hidden, hidden.shape[-1:])
+        return x + self.second(F.silu(hidden).permute(0, 3, 1, 2))
 
 
 class Down(nn.Sequential):
     """Halves the resolution."""
 
     def __init__(self, inputs: int, outputs: int) -> None:
-        super().__init__(Conv(inputs, outputs, 2, 2), nn.SiLU(), Conv(outputs, outputs))
+        super().__init__(Conv(inputs, outputs, 2, 2), nn.SiLU(), Conv(outputs, outputs, gain=2))
 
 
 class Up(nn.Module):

@@ -44,6 +44,9 @@ class Task(Protocol):
 
 
 def make_accelerator() -> Accelerator:
+    # Saturated units make denormal gradients, which halve a CPU's speed. Threads inherit this
+    # setting, so it comes before any work.
+    torch.set_flush_denormal(True)
     halved = fast_dtype(pick_device("auto")) == torch.bfloat16
     return Accelerator(mixed_precision="bf16" if halved else "no")
 

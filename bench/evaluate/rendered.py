@@ -51,7 +51,8 @@ def _cells(pictures: Tensor) -> Tensor:
 
 def score_views(relighter: Relighter, folder: Path) -> tuple[list[Case], Tensor]:
     """Every light of every view, and the input, hint, result and truth of the first few scenes."""
-    cases, rows = [], {}
+    cases: list[Case] = []
+    rows: dict[str, Tensor] = {}
     for file in tqdm(view_files(folder), folder.name):
         view = View.read(file)
         facts, name = view.facts, file.parent.name

@@ -17,6 +17,8 @@ from relight import Edit, Light, Relighter, Scene
 from relight.hints import light_hint
 from relight.layers import resized
 
+RUNS = {"geometry_final": "geometry", "transformer": "transformer"}  # and their shipped names
+
 
 @dataclass(frozen=True)
 class Case:
@@ -32,10 +34,8 @@ def planes(picture: np.ndarray) -> Tensor:
 
 
 def trained(stage: Stage) -> Relighter:
-    return Relighter.from_files(
-        *(stage.data / f"{name}/model.safetensors" for name in ("geometry_final", "transformer")),
-        device="auto",
-    )
+    geometry, transformer = (stage.data / run / "model.safetensors" for run in RUNS)
+    return Relighter.from_files(geometry, transformer, device="auto")
 
 
 def candidates(scene: Scene, light: Light) -> Tensor:
