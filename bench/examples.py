@@ -33,7 +33,7 @@ def picture(catalog: Catalog, index: int, width: int, samples: int) -> Image.Ima
 def main() -> None:
     catalog = Catalog.load(Stage.from_command_line(__doc__).data / "assets", "test")
     for name, index in SCENES.items():
-        picture(catalog, index, 768, 16).save(f"demo/examples/{name}.jpg", quality=92)
+        picture(catalog, index, 768, 6).save(f"demo/examples/{name}.jpg", quality=92)
 
 
 if __name__ == "__main__":
