@@ -34,9 +34,12 @@ def add_light(page, u, v):
 def test_a_click_on_the_left_lights_the_left_and_a_drag_moves_it(page):
     lit = shown(page)
     page.click("#reset")
-    original = shown(page)
-    assert np.abs(lit - original).mean() > 10  # it opened already lit
+    assert np.abs(lit - shown(page)).mean() > 10  # it opened already lit
 
+    page.click("#examples [data-name=Cat]")  # it fills the frame, so both halves are within reach
+    shown(page)
+    page.click("#reset")
+    original = shown(page)
     page.fill("#ambient", "0")
     add_light(page, 0.12, 0.4)
     clicked = shown(page)
