@@ -223,7 +223,9 @@ $("aside").oninput = ({ target }) => {
   changed();
 };
 $("aside").onchange = finished;
-$("#lights").onclick = ({ target }) => target.name === "delete" && removeLight(target.closest(".light"));
+$("#lights").onclick = ({ target }) => {
+  if (target.name === "delete") removeLight(target.closest(".light"));
+};
 $("#presets").onclick = ({ target }) => photo && target.matches("button") && usePreset(target.dataset.name);
 $("#examples").onclick = ({ target }) => target.closest("button") && openExample(target.closest("button").dataset.name);
 $("#undo").onclick = undo;
