@@ -11,8 +11,8 @@ stages:
       - data/${item.p}/assets: {cache: false}
 
   render:
-    matrix: {p: ["${profile}"], split: [train, validation, test]}
-    cmd: python -m bench.render ${item.p} ${item.split}
+    matrix: {p: ["${profile}"], set: [plain, train, validation, test]}
+    cmd: python -m bench.render ${item.p} ${item.set}
     deps:
       - bench/render
       - bench/views.py
@@ -20,9 +20,9 @@ stages:
       - data/${item.p}/assets
     params:
       - profiles.${item.p}.render.long_side
-      - profiles.${item.p}.render.${item.split}
+      - profiles.${item.p}.render.${item.set}
     outs:
-      - data/${item.p}/views/${item.split}: {cache: false, persist: true}
+      - data/${item.p}/views/${item.set}: {cache: false, persist: true}
 
   geometry_scout:
     matrix: {p: ["${profile}"]}

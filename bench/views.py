@@ -16,6 +16,8 @@ import numpy as np
 import OpenEXR
 
 LIGHTS = 3
+# Each set of views, and the split that its assets come from. Only `plain` has no added lights.
+VIEW_SETS = {"train": "train", "validation": "validation", "test": "test", "plain": "train"}
 
 
 def stored_intensity(position: tuple[float, float, float]) -> float:
@@ -34,7 +36,7 @@ class View:
             for name, layer in self.layers.items()
             for index, plane in enumerate(np.moveaxis(layer, -1, 0))
         }
-        header = {"compression": OpenEXR.PIZ_COMPRESSION, "facts": json.dumps(self.facts)}
+        header = {"compression": OpenEXR.ZIP_COMPRESSION, "facts": json.dumps(self.facts)}
         OpenEXR.File(header, channels).write(str(path))
 
     @classmethod
@@ -48,5 +50,5 @@ class View:
 
 
 def view_files(folder: Path) -> list[Path]:
-    """The views of every finished shard of a split."""
+    """The views of every finished shard of a set."""
     return sorted(folder.glob("scene_*/*.exr"))

@@ -12,6 +12,7 @@ from mathutils import Matrix
 
 from bench.render.spec import Camera, Lamp, Material, Mesh, Part, Sky
 
+CONTENTS = ("objects", "meshes", "materials", "images", "lights", "cameras", "worlds")
 LIGHT_PASSES = (
     "diffuse_direct",
     "diffuse_indirect",
@@ -73,17 +74,16 @@ class Studio:
     """One loaded scene. RELIGHT_CYCLES_DEVICE picks a GPU backend such as CUDA, OPTIX or METAL."""
 
     def __init__(self, assets: Path, scratch: Path, samples: int, threads: int = 1) -> None:
-        bpy.ops.wm.read_factory_settings(use_empty=True)
+        # Emptied rather than reset, so that Cycles keeps its device and kernels between scenes.
+        bpy.data.batch_remove([block for kind in CONTENTS for block in getattr(bpy.data, kind)])
         self.assets, self.scene = assets.resolve(), bpy.context.scene
         self.furniture: dict[str, tuple[Any, np.ndarray]] = {}
         self.placed: list[tuple[Any, Part]] = []
+        self.switches: dict[Lamp, Any] = {}
         self._configure(scratch, samples, threads)
         self.camera = self._link(bpy.data.cameras.new("camera"))
         self.camera.data.clip_start, self.camera.data.clip_end = 0.005, 5000
         self.scene.camera = self.camera
-        self.lamp = self._link(bpy.data.lights.new("lamp", "POINT"))
-        self.lamp.data.use_soft_falloff = False
-        self.lamp.visible_camera = False
         world = self.scene.world = bpy.data.worlds.new("world")
         world.cycles.sampling_method, world.cycles.sample_map_resolution = "MANUAL", 256
         tree = world.node_tree
@@ -109,6 +109,7 @@ class Studio:
         cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces = 4, 3, 2
         cycles.caustics_reflective = cycles.caustics_refractive = False
         cycles.sample_clamp_indirect, cycles.filter_width = 0, 1.2
+        cycles.use_denoising = True
         cycles.denoising_prefilter, cycles.denoising_quality = "FAST", "BALANCED"
         if backend := os.environ.get("RELIGHT_CYCLES_DEVICE"):
             preferences = bpy.context.preferences.addons["cycles"].preferences
@@ -118,7 +119,7 @@ class Studio:
             cycles.device, cycles.denoising_use_gpu = "GPU", True
         for name in ("z", "normal", *LIGHT_PASSES):
             setattr(layer, f"use_pass_{name}", True)
-        for name in ("albedo", "surface"):
+        for name in ("albedo", "surface")[len(layer.aovs) :]:
             layer.aovs.add().name = name
 
     def _link(self, data: Any) -> Any:
@@ -236,6 +237,28 @@ class Studio:
                     slot.material = materials[key]
             self.placed.append((thing, part))
 
+    def hang(self, *lamps: Lamp | None) -> None:
+        """Put lamps in place, for `shoot` to switch on.
+
+        Cycles packs all geometry again whenever a lamp moves, but not when a shader's value
+        changes. So hanging a scene's lamps together saves that cost on all pictures but the first.
+        """
+        for lamp in lamps:
+            if lamp is None or lamp in self.switches:
+                continue
+            light = bpy.data.lights.new("lamp", "POINT")
+            light.energy, light.shadow_soft_size, light.color = (
+                lamp.watts,
+                lamp.radius_m,
+                lamp.color,
+            )
+            light.use_soft_falloff, light.use_nodes = False, True
+            # Only sampled directly: the shell would stop rays that bounce toward the lamp.
+            light.cycles.use_multiple_importance_sampling = False
+            thing = self._link(light)
+            thing.location, thing.visible_camera = lamp.position, False
+            self.switches[lamp] = light.node_tree.nodes["Emission"].inputs["Strength"]
+
     def _light(self, sky: Sky | None, lamp: Lamp | None) -> None:
         strength = self.background.inputs["Strength"]
         if strength.default_value != float(sky is not None):
@@ -244,18 +267,15 @@ class Studio:
                 if part.shell:
                     thing.visible_shadow = sky is not None
         if sky:
-            self.environment.image = self._image(sky.map)
+            # One image reads each map in turn, since a new image also repacks all geometry.
+            if not self.environment.image:
+                self.environment.image = self._image(sky.map)
+            self.environment.image.filepath = str(self.assets / sky.map)
             self.turn.inputs["Rotation"].default_value[2] = sky.yaw_radians
-        light = self.lamp.data
-        light.energy = lamp.watts if lamp else 0
-        if lamp:
-            self.lamp.location, light.shadow_soft_size, light.color = (
-                lamp.position,
-                lamp.radius_m,
-                lamp.color,
-            )
-            # Only sampled directly: the shell would stop rays that bounce toward the lamp.
-            light.cycles.use_multiple_importance_sampling = False
+        self.hang(lamp)
+        for hung, switch in self.switches.items():
+            if switch.default_value != float(hung == lamp):
+                switch.default_value = float(hung == lamp)
 
     def shoot(
         self, camera: Camera, sky: Sky | None = None, lamp: Lamp | None = None

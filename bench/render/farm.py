@@ -1,6 +1,7 @@
 """Spread shards over a process per core, or over RELIGHT_WORKERS of them."""
 
 import os
+import shutil
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from multiprocessing import get_context
 from pathlib import Path
@@ -16,18 +17,20 @@ def _render(*arguments: Any) -> None:
     render_shard(*arguments)
 
 
-def render_split(
-    assets: Path, folder: Path, split: str, long_side: int, params: dict[str, int]
+def render_set(
+    assets: Path, folder: Path, name: str, long_side: int, params: dict[str, int]
 ) -> None:
     shards = {index: folder / f"scene_{index:05}" for index in range(params["scenes"])}
+    for surplus in set(folder.glob("*scene_*")) - set(shards.values()):
+        shutil.rmtree(surplus)
     workers = int(os.environ.get("RELIGHT_WORKERS", os.cpu_count() or 1))
     with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
         jobs = [
-            pool.submit(_render, assets, shard, split, index, long_side, params)
+            pool.submit(_render, assets, shard, name, index, long_side, params)
             for index, shard in shards.items()
             if not shard.exists()
         ]
         for job in tqdm(
-            as_completed(jobs), f"{split} scenes", len(shards), initial=len(shards) - len(jobs)
+            as_completed(jobs), f"{name} scenes", len(shards), initial=len(shards) - len(jobs)
         ):
             job.result()

@@ -102,18 +102,36 @@ def tabletop(stage: Set, views: int) -> Layout:
 
 
 def studio(stage: Set, views: int) -> Layout:
-    """Things on seamless paper, or held in the air in front of it."""
+    """Things on seamless paper or on cloth, or held in the air."""
     rng = stage.rng
-    sets.backdrop(stage, rng.uniform(0.9, 3.5), 2)
-    foot = np.array([0, 0, pick(rng, [0, 0, 4.0, 4.0])])
-    if stage.catalog.of("body") and rng.random() < 0.12:
+    sets.backdrop(stage, log_uniform(rng, 0.9, 10), 4)
+    foot = np.array([0, 0, pick(rng, [0, 0, 4.0, 4.0, 4.0])])
+    if foot[2] and rng.random() < 0.4:
+        fabric = replace(stage.surface(1, None, None, "weave"), roughness=1.0, specular=0.0)
+        if rng.random() < 0.5:
+            fabric = replace(fabric, color=vector(np.full(3, log_uniform(rng, 0.002, 0.04))))
+        folds_m = rng.uniform(0.05, 0.4)
+        stage.solid(
+            shapes.cloth(rng),
+            foot - [0, 0, 0.6 * folds_m],
+            (5, rng.uniform(1.2, 3), folds_m),
+            fabric,
+        )
+    if stage.catalog.of("body") and rng.random() < 0.2:
         stone = stage.surface(0.4, None, "mottle")
         statue = person(rng, stage.catalog)
         stage.parts += [
             Part(replace(mesh, colors=None), placed(foot, 0, 0.9), stone, True)
             for mesh, _ in statue.pieces
         ]
-        target, reach = foot + 0.9 * statue.eyes - [0, 0, 0.1], 0.4
+        reach = pick(rng, [0.4, 0.8, 1.5])
+        target = foot + 0.9 * statue.eyes - [0, 0, 0.35 * reach]
+    elif rng.random() < 0.25:
+        size = np.r_[np.full(2, rng.uniform(0.5, 1)), rng.uniform(0.7, 1)]
+        mesh = pick(rng, [shapes.figurine, shapes.figurine, shapes.lump])(rng)
+        clay = stage.surface(1, None, None, "mottle")
+        stage.parts.append(Part(mesh, placed(foot, rng.normal(0, 0.6), size), clay, True))
+        target, reach = foot + [0, 0, size[2] / 2], 1.0
     else:
         target, reach = foot + [0, 0, stage.thing(foot, 1, subject=True)[2] / 2], 1.0
         for _ in range(pick(rng, [0, 0, 1, 3])):
@@ -125,7 +143,7 @@ def studio(stage: Set, views: int) -> Layout:
     shots = [
         _orbit(
             target + rng.normal(0, 0.05 * reach, 3),
-            reach * log_uniform(rng, 0.52, 1.0),
+            reach * log_uniform(rng, 0.55, 1.2),
             log_uniform(rng, 15, 55),
             rng.normal(0, 0.35),
             np.radians(rng.uniform(-8, 28)),
@@ -168,7 +186,7 @@ def people(stage: Set, views: int) -> Layout:
     if setting == "room":
         sets.room(stage)
     elif setting == "paper":
-        sets.backdrop(stage, log_uniform(rng, 0.45, 2.5), 1.5)
+        sets.backdrop(stage, log_uniform(rng, 0.45, 4), 1.5)
     elif setting != "distance":
         sets.outdoors(stage)
     if setting == "wall":

@@ -64,15 +64,13 @@ class LightPlacer:
         return unproject(u, v, float(z), self.extent, self.camera_z)
 
     def _propose(self, rng: Rng) -> Vector:
-        style = pick(
-            rng, ["click", "click", "click", "key", "key", "key", "key", "far", "behind", "behind"]
-        )
+        style = pick(rng, 3 * ["click"] + 4 * ["key"] + 2 * ["far"] + 2 * ["behind"])
         if style == "click":
             u, v = rng.random(2)
             z = max(self._surface(u, v)[2], -2.0) + log_uniform(rng, 0.2, 1.6)
             return unproject(u, v, z, self.extent, self.camera_z)
         direction = rng.normal([0, 0.3, 0], 1)
-        direction[2] = -0.7 * abs(direction[2]) if style == "behind" else abs(direction[2])
+        direction[2] = -0.7 * abs(direction[2]) if style == "behind" else abs(direction[2]) + 0.3
         distance = log_uniform(rng, 3.5, 20) if style == "far" else log_uniform(rng, 0.8, 3.5)
         return vector(direction / np.linalg.norm(direction) * distance)
 

@@ -52,7 +52,7 @@ class Set:
             asset
             for asset in self.catalog.of("furniture", *categories)
             if (max(asset.size_m) < 0.65) == small
-            and max(asset.size_m) < 5 * np.median(asset.size_m)
+            and max(asset.size_m) < 5 * sorted(asset.size_m)[1]
         ]
         return pick(self.rng, fitting) if fitting else None
 
@@ -225,9 +225,9 @@ def room(stage: Set) -> np.ndarray:
 
 
 def backdrop(stage: Set, back_m: float, scale_m: float) -> None:
-    """Seamless paper or cloth: white, black or coloured."""
+    """Seamless paper: white, black or coloured."""
     rng = stage.rng
-    color = pick(rng, [pale(rng), vector(np.full(3, log_uniform(rng, 0.003, 0.05))), paint(rng)])
+    color = pick(rng, [pale(rng), vector(np.full(3, log_uniform(rng, 0.002, 0.06))), paint(rng)])
     paper = material(rng, stage.catalog, 3 * scale_m, [None, None, None, "mottle"], color)
     paper = replace(
         paper, roughness=rng.uniform(0.7, 1), specular=min(0.4, 4 * max(color)), bump=None

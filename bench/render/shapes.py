@@ -74,14 +74,18 @@ def lump(rng: Rng) -> Mesh:
 
 
 def figurine(rng: Rng) -> Mesh:
-    """A toy-like heap of ellipsoids, mirrored left to right."""
-    count = rng.integers(3, 8)
-    sizes = np.sort(rng.uniform(0.12, 0.7, count))[::-1, None] * rng.uniform(0.6, 1.4, (count, 3))
+    """A toy-like heap of ellipsoids, smooth or carved, mirrored left to right."""
+    limbs, details = rng.uniform(0.2, 0.7, rng.integers(3, 8)), rng.uniform(0.05, 0.2, 14)
+    count = len(limbs) + rng.integers(len(details))
+    sizes = np.r_[np.sort(limbs)[::-1], details][:count, None] * rng.uniform(0.5, 1.5, (count, 3))
     centres = np.zeros((count, 3))
     for limb in range(1, count):
-        parent, direction = rng.integers(limb), rng.normal(size=3) * [pick(rng, [0, 1]), 1, 1.5]
+        parent = rng.integers(min(limb, len(limbs)))
+        direction = rng.normal(size=3) * [pick(rng, [0, 1]), 1, 1.5]
         centres[limb] = centres[parent] + direction / np.linalg.norm(direction) * sizes[parent]
-    half = sphere_points(16) * sizes[:, None, None] + centres[:, None, None]
+    balls = sphere_points(24) * sizes[:, None, None]
+    grooves = np.exp(-16 * waves(rng, balls + centres[:, None, None], rng.uniform(1.5, 4)) ** 2)
+    half = balls * (1 - pick(rng, [0, 0.05, 0.1]) * grooves)[..., None] + centres[:, None, None]
     return _fitted(np.concatenate([half, half[np.abs(centres[:, 0]) > 0, ::-1] * [-1, 1, 1]]))
 
 
@@ -99,6 +103,14 @@ def drape(rng: Rng) -> Mesh:
     x, z = np.meshgrid(np.linspace(0, 1, 120), np.linspace(0, 1, 12))
     points = np.stack([x, np.zeros_like(x), z], -1)
     points[..., 1] = waves(rng, points, [rng.uniform(15, 45), 0, 1.5], 6)
+    return _fitted(points)
+
+
+def cloth(rng: Rng) -> Mesh:
+    """A crumpled sheet lying on the ground."""
+    x, y = np.meshgrid(*[np.linspace(0, 1, 110)] * 2)
+    points = np.stack([x, y, np.zeros_like(x)], -1)
+    points[..., 2] = waves(rng, points, 5) - 0.8 * np.abs(waves(rng, points, [9, 20, 0], 6))
     return _fitted(points)
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from bench.catalog import SPLITS, Catalog
+from bench.catalog import Catalog
 from bench.render.blender import Studio
 from bench.render.chance import Rng, log_uniform, pick
 from bench.render.layouts import make_layout
 from bench.render.placement import LightPlacer, camera_for, lamp_for
-from bench.render.spec import Camera, Layout, Shot, Sky, vector
-from bench.views import LIGHTS, View, stored_intensity
+from bench.render.spec import Camera, Lamp, Layout, Shot, Sky, vector
+from bench.views import LIGHTS, VIEW_SETS, View, stored_intensity
 from relight.space import WorldFromCanonical, subject_depth
 
 SKY_DEPTH = 1000.0  # in multiples of the subject's depth
@@ -47,23 +47,21 @@ def _sky(rng: Rng, catalog: Catalog, layout: Layout) -> Sky:
     return Sky(pick(rng, maps).file, rng.uniform(0, 2 * np.pi))
 
 
+def _lamp_near_camera(rng: Rng, camera: Camera, shot: Shot) -> Lamp:
+    """A flash or a room's own lamp, between the camera and what it looks at."""
+    distance = float(np.linalg.norm(np.subtract(shot.eye, shot.target)))
+    lamp = lamp_for(
+        WorldFromCanonical(np.array(shot.target), camera.world_from_camera[:3, :3], distance),
+        vector(rng.uniform([-0.6, 0, 0.1], [0.6, 0.5, 1])),
+        log_uniform(rng, 0.01, 0.15),
+        log_uniform(rng, 0.1, 8),
+    )
+    return replace(lamp, color=vector(np.array([1, 0.75, 0.5]) ** rng.uniform(-0.2, 1)))
+
+
 def _ambient_view(
-    studio: Studio, camera: Camera, sky: Sky, rng: Rng, lamp_at: np.ndarray | None
+    studio: Studio, camera: Camera, sky: Sky, lamp: Lamp | None
 ) -> tuple[View, WorldFromCanonical]:
-    lamp = None
-    if lamp_at is not None:
-        near_camera = WorldFromCanonical(
-            lamp_at,
-            camera.world_from_camera[:3, :3],
-            float(np.linalg.norm(camera.world_from_camera[:3, 3] - lamp_at)),
-        )
-        lamp = lamp_for(
-            near_camera,
-            vector(rng.uniform([-0.6, 0, 0.1], [0.6, 0.5, 1])),
-            log_uniform(rng, 0.01, 0.15),
-            log_uniform(rng, 0.1, 2),
-        )
-        lamp = replace(lamp, color=vector(np.array([1, 0.75, 0.5]) ** rng.uniform(-0.2, 1)))
     passes = studio.shoot(camera, sky, lamp)
     depth_m = passes["Depth"]
     distance = min(subject_depth(depth_m[..., 0], depth_m[..., 0] > 4000), 4000)
@@ -102,25 +100,34 @@ def _is_blocked(view: View, shot: Shot) -> bool:
     )
 
 
-def _add_lights(studio: Studio, camera: Camera, view: View, placer: LightPlacer, rng: Rng) -> None:
-    for index in range(LIGHTS):
-        for _ in range(3):  # a light shut inside something unseen teaches nothing
-            position, radius = placer.draw(rng)
-            picture = studio.shoot(
-                camera, lamp=lamp_for(placer.space, position, radius, stored_intensity(position))
-            )["Combined"]
-            if (picture > 0.01).mean() > 0.03:
-                break
-        view.layers[f"light{index}"] = picture
-        view.facts["lights"].append({"position": position, "radius": radius})
+def _add_lights(studio: Studio, lit: list[tuple[Camera, View, LightPlacer]], rng: Rng) -> None:
+    wanted = LIGHTS * lit
+    for last_try in (False, False, True):  # a light shut inside something unseen teaches nothing
+        drawn = [placer.draw(rng) for _, _, placer in wanted]
+        lamps = [
+            lamp_for(placer.space, position, radius, stored_intensity(position))
+            for (_, _, placer), (position, radius) in zip(wanted, drawn, strict=True)
+        ]
+        studio.hang(*lamps)
+        shut_in = []
+        for case, (position, radius), lamp in zip(wanted, drawn, lamps, strict=True):
+            camera, view, _ = case
+            picture = studio.shoot(camera, lamp=lamp)["Combined"]
+            if last_try or (picture > 0.01).mean() > 0.03:
+                view.layers[f"light{len(view.facts['lights'])}"] = picture
+                view.facts["lights"].append({"position": position, "radius": radius})
+            else:
+                shut_in.append(case)
+        wanted = shut_in
 
 
 def render_shard(
-    assets: Path, folder: Path, split: str, index: int, long_side: int, params: dict[str, int]
+    assets: Path, folder: Path, name: str, index: int, long_side: int, params: dict[str, int]
 ) -> None:
-    """The folder appears only once it is whole. Its first `lit_views` views have added lights."""
-    rng = np.random.default_rng([SPLITS.index(split), index])
-    catalog = Catalog.load(assets, split)
+    """The folder appears only once it is whole."""
+    rng = np.random.default_rng([list(VIEW_SETS).index(name), index])
+    catalog = Catalog.load(assets, VIEW_SETS[name])
+    has_lights = name != "plain"
     layout = make_layout(rng, catalog, index, 2 * params["views"])  # spares replace blocked shots
     with tempfile.TemporaryDirectory() as scratch:
         studio = Studio(assets, Path(scratch), params["samples"])
@@ -128,18 +135,16 @@ def render_shard(
         views: list[View] = []
         lit = []
         shots = list(layout.shots)
+        cameras = [camera_for(rng, shot, long_side) for shot in shots]
+        lamp_rate = 0 if has_lights or layout.open_air else 0.5
+        lamps = [
+            _lamp_near_camera(rng, camera, shot) if rng.random() < lamp_rate else None
+            for camera, shot in zip(cameras, shots, strict=True)
+        ]
+        studio.hang(*lamps)
         while wanted := params["views"] - len(views):
-            shot = shots.pop()
-            camera = camera_for(rng, shot, long_side)
-            has_lights = len(views) < params["lit_views"]
-            has_lamp = not has_lights and not layout.open_air and rng.random() < 0.5
-            view, space = _ambient_view(
-                studio,
-                camera,
-                _sky(rng, catalog, layout),
-                rng,
-                np.array(shot.target) if has_lamp else None,
-            )
+            shot, camera = shots.pop(), cameras.pop()
+            view, space = _ambient_view(studio, camera, _sky(rng, catalog, layout), lamps.pop())
             if len(shots) >= wanted and _is_blocked(view, shot):
                 continue
             view.facts.update(kind=layout.kind, framing=shot.framing, skin_tone=layout.skin_tone)
@@ -153,8 +158,7 @@ def render_shard(
                 view.facts["second"] = asdict(sky) | {"gain": _gain(second)}
                 depth_m = view.layers["depth"][..., 0] * view.facts["subject_depth_m"]
                 lit.append((camera, view, LightPlacer(camera, space, depth_m, layout.walls)))
-        for camera, view, placer in lit:
-            _add_lights(studio, camera, view, placer, rng)
+        _add_lights(studio, lit, rng)
     unfinished = folder.with_name(f"unfinished_{folder.name}")
     unfinished.mkdir(parents=True, exist_ok=True)
     for number, view in enumerate(views):
