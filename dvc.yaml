@@ -31,11 +31,12 @@ stages:
       - bench/train/batches.py
       - bench/train/geometry.py
       - bench/train/photograph.py
+      - bench/train/replay.py
       - relight/decoder.py
       - relight/layers.py
       - unilight/backbone.py
       - unilight/training.py
-      - data/${item.p}/views/train
+      - data/${item.p}/views/plain
       - data/${item.p}/views/validation
     params:
       - profiles.${item.p}.geometry.model

@@ -7,7 +7,7 @@ import pytest
 
 from bench.render import shapes
 from bench.render.placement import lamp_for
-from bench.render.spec import Camera, Material, Part, placed
+from bench.render.spec import Camera, Lamp, Material, Part, placed
 from bench.views import View
 from relight.space import WorldFromCanonical, subject_depth
 
@@ -49,6 +49,22 @@ def test_a_moved_scaled_and_rotated_scene_renders_the_same(tmp_path):
     transformed = shoot(tmp_path, moved, replace(OVERHEAD, world_from_camera=pose), *light)
     assert original.std() > 0.1
     assert np.abs(transformed - original).mean() < 0.02 * original.mean()
+
+
+def test_a_picture_owes_nothing_to_earlier_scenes_or_other_lamps(tmp_path):
+    from bench.render.blender import Studio
+
+    left, right = (Lamp((x, 0.0, 1.0), 40.0, 0.1) for x in (-1.0, 1.0))
+    studio = Studio(tmp_path, tmp_path, samples=2)
+    studio.add((FLOOR,))
+    alone = studio.shoot(OVERHEAD, lamp=left)["Combined"]
+    studio.add((Part(shapes.box(), placed(), MATTE),))
+    assert np.abs(studio.shoot(OVERHEAD, lamp=left)["Combined"] - alone).max() > 0.1
+    studio = Studio(tmp_path, tmp_path, samples=2)
+    studio.add((FLOOR,))
+    studio.hang(left, right)
+    studio.shoot(OVERHEAD, lamp=right)
+    np.testing.assert_allclose(studio.shoot(OVERHEAD, lamp=left)["Combined"], alone, atol=1e-4)
 
 
 def test_views_round_trip(tmp_path):

@@ -6,6 +6,7 @@ from safetensors.torch import load_file, save_file
 
 from bench.metrics import fitted_psnr
 from bench.stage import resume_or_clear
+from bench.train.replay import Replay
 from relight.decoder import GeometryDecoder
 from relight.transformer import LightTransformer
 from unilight.training import Schedule, make_accelerator, train
@@ -73,3 +74,11 @@ def test_fitted_psnr_ignores_exposure_only():
         torch.cat([37 * target, target.flip(3)]), target.repeat(2, 1, 1, 1)
     )
     assert exposed > 60 and mirrored < 20
+
+
+@pytest.mark.parametrize("reuse", [1, 4])
+def test_replay_prepares_one_batch_in_every_few(reuse):
+    torch.manual_seed(0)
+    replay, batches = Replay(reuse), iter(range(1000))
+    drawn = [replay.draw(lambda: next(batches)) for _ in range(200)]
+    assert set(drawn) == set(range(200 // reuse))

@@ -1,15 +1,15 @@
 """Rendered views held in memory, and drawn as batches of one shape."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.utils.data import DataLoader
 from tqdm import tqdm
 
 from bench.views import LIGHTS, View, stored_intensity, view_files
@@ -20,11 +20,9 @@ CHANNELS = {"ambient": 3, "albedo": 3, "normals": 3, "depth": 1, "roughness": 1,
 LIT_CHANNELS = CHANNELS | {"second": 3} | {f"light{index}": 3 for index in range(LIGHTS)}
 
 
-def _read(path: Path, lit: bool | None) -> tuple[np.ndarray, dict[str, Any]] | None:
+def _read(path: Any) -> tuple[Tensor, dict[str, Any]]:
     view = View.read(path)
     has_lights = bool(view.facts["lights"])
-    if lit not in (None, has_lights):
-        return None
     planes = [
         np.moveaxis(view.layers[name], -1, 0) for name in (LIT_CHANNELS if has_lights else CHANNELS)
     ]
@@ -37,28 +35,21 @@ def _read(path: Path, lit: bool | None) -> tuple[np.ndarray, dict[str, Any]] | N
         numbers["position"] = [light["position"] for light in view.facts["lights"]]
         numbers["radius"] = [light["radius"] for light in view.facts["lights"]]
         numbers["intensity"] = [stored_intensity(position) for position in numbers["position"]]
-    return np.ascontiguousarray(np.concatenate(planes)), numbers
+    return torch.from_numpy(np.ascontiguousarray(np.concatenate(planes))), numbers
 
 
 class Views:
-    """A split's views: all of them, or only those with (`lit=True`) or without added lights."""
+    """The views of one or more sets, grouped by shape."""
 
-    def __init__(self, folder: Path, device: torch.device, lit: bool | None = None) -> None:
-        files = view_files(folder)
+    def __init__(self, device: torch.device, *folders: Path) -> None:
+        files: Any = [file for folder in folders for file in view_files(folder)]
+        if not files:
+            raise ValueError(f"{folders[0]} holds no views to train on: run the render stage first")
+        workers = min(os.cpu_count() or 1, 8)
+        loader = DataLoader(files, batch_size=None, num_workers=workers, collate_fn=_read)
         groups: dict[tuple[int, ...], list[tuple[Tensor, dict[str, Any]]]] = defaultdict(list)
-        with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
-            for planes, numbers in filter(
-                None,
-                tqdm(
-                    pool.map(_read, files, [lit] * len(files), chunksize=4),
-                    folder.name,
-                    len(files),
-                    mininterval=2,
-                ),
-            ):
-                groups[planes.shape].append((torch.from_numpy(planes).to(device), numbers))
-        if not groups:
-            raise ValueError(f"{folder} holds no views to train on: run the render stage first")
+        for planes, numbers in tqdm(loader, folders[0].name, mininterval=2):
+            groups[planes.shape].append((planes.to(device, copy=True), numbers))
         self.planes = [[planes for planes, _ in group] for group in groups.values()]
         self.numbers = [
             {

@@ -1,7 +1,7 @@
 """Train the geometry decoder: first the scout, then the final one.
 
-The scout never sees a view that has added lights, so on those views it errs as it would on a new
-photo. The transformer trains on its hints. The final decoder goes on from it with every view.
+The scout sees only the plain set, so on the scenes with added lights it errs as it would on a new
+photo. The transformer trains on its hints. The final decoder goes on from it with both sets.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,8 @@ from bench.metrics import masked_mean, normal_error_degrees
 from bench.stage import Stage, fingerprint, resume_or_clear
 from bench.train.batches import Batch, Views, validate_on
 from bench.train.photograph import photographed, zoomed
-from relight.decoder import GeometryDecoder, Reading
+from bench.train.replay import Replay
+from relight.decoder import GeometryDecoder
 from relight.geometry import FAR, dot
 from unilight import tone
 from unilight.backbone import Backbone
@@ -34,16 +35,20 @@ def _slope_error(error: Tensor, weights: Tensor, strides: tuple[int, ...]) -> Te
     return torch.stack(terms).sum()
 
 
-def _truth(batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
-    """Relief, log shading, and the pixels that show a surface."""
+def _truth(batch: Batch) -> Batch:
+    """What the decoder should read, and the pixels that show a surface."""
     solid = ((batch["sky"] < 0.02) & (batch["depth"] < 900)).float()
-    relief = (batch["camera_z"] * batch["depth"].clamp(0.05, FAR).log()).asinh()
     clean, albedo = batch["clean"].clamp(max=tone.WHITE), batch["albedo"]
     # A black surface says nothing of its light, so its shading tends to the picture's typical one.
     typical = ((clean * solid).mean((2, 3), keepdim=True) + 1e-4) / (
         (albedo * solid).mean((2, 3), keepdim=True) + 1e-4
     )
-    return relief, ((clean + 0.008 * typical) / (albedo + 0.008)).clamp(min=0.01).log(), solid
+    return {name: batch[name].clone() for name in ("normals", "roughness", "sky")} | {
+        "relief": (batch["camera_z"] * batch["depth"].clamp(0.05, FAR).log()).asinh(),
+        "log_shading": ((clean + 0.008 * typical) / (albedo + 0.008)).clamp(min=0.01).log(),
+        "solid": solid,
+        "near": solid / batch["depth"].clamp(min=1).sqrt(),  # far things matter less to a light
+    }
 
 
 def _offset(error: Tensor, solid: Tensor) -> Tensor:
@@ -56,15 +61,25 @@ class GeometryTask:
     patch_pixels: int
     training: Views
     validation: Views
+    replay: Replay[tuple[Tensor, Batch]]
+    half_size_rate: float
 
-    def _read(self, model: nn.Module, batch: Batch) -> Reading:
-        return model(batch["photo"], self.backbone(tone.encode(batch["photo"]), self.patch_pixels))
+    def _features(self, photo: Tensor) -> Tensor:
+        return self.backbone(tone.encode(photo), self.patch_pixels)
+
+    def _prepared(self, batch: int) -> tuple[Tensor, Batch]:
+        views = photographed(zoomed(self.training.draw(batch)))
+        return self._features(views["photo"]), _truth(views) | {"photo": views["photo"]}
 
     def losses(self, model: nn.Module, batch: int) -> dict[str, Tensor]:
-        views = photographed(zoomed(self.training.draw(batch)))
-        reading, (relief, log_shading, solid) = self._read(model, views), _truth(views)
-        near = solid / views["depth"].clamp(min=1).sqrt()  # far things matter less to a light
-        relief_error, shading_error = reading.relief - relief, reading.log_shading - log_shading
+        features, views = self.replay.draw(lambda: self._prepared(batch))
+        if (
+            torch.rand(()) < self.half_size_rate
+        ):  # broad shape is learnt as well, at a third the cost
+            views = {name: F.avg_pool2d(planes, 2) for name, planes in views.items()}
+        reading, solid, near = model(views["photo"], features), views["solid"], views["near"]
+        relief_error = reading.relief - views["relief"]
+        shading_error = reading.log_shading - views["log_shading"]
         exposure_error = _offset(shading_error, solid)
         normal_error = reading.normals - views["normals"]
         return {
@@ -83,8 +98,9 @@ class GeometryTask:
     def validate(self, model: nn.Module) -> tuple[dict[str, float], Tensor]:
         def score(batch: Batch) -> tuple[dict[str, Tensor], list[Tensor]]:
             views = photographed(batch)
-            reading, (relief, log_shading, solid) = self._read(model, views), _truth(views)
-            shading_error = reading.log_shading - log_shading
+            reading, truth = model(views["photo"], self._features(views["photo"])), _truth(views)
+            relief, solid = truth["relief"], truth["solid"]
+            shading_error = reading.log_shading - truth["log_shading"]
             scores = {
                 "normal_degrees": normal_error_degrees(reading.normals, views["normals"], solid),
                 "relief_error": masked_mean((reading.relief - relief).abs(), solid),
@@ -118,18 +134,15 @@ def main() -> None:
     )
     accelerator = make_accelerator()
     device = accelerator.device
-    sources = [
-        Path(__file__).parent,
-        Path("relight/decoder.py"),
-        views / "train",
-        *([] if is_scout else [scout]),
-    ]
+    sets = [views / "plain"] if is_scout else [views / "plain", views / "train"]
+    scenes = [stage.params["render"][path.name]["scenes"] for path in sets]
+    sources = [Path(__file__).parent, Path("relight/decoder.py"), *sets]
+    sources += [] if is_scout else [scout]
     with accelerator.main_process_first():
-        resume_or_clear(folder, fingerprint([params["model"], params[stage.part]], *sources))
-    training, validation = (
-        Views(views / "train", device, False if is_scout else None),
-        Views(views / "validation", device),
-    )
+        resume_or_clear(
+            folder, fingerprint([params["model"], params[stage.part], scenes], *sources)
+        )
+    training, validation = Views(device, *sets), Views(device, views / "validation")
     backbone = Backbone(params["model"]["backbone"]).to(device, fast_dtype(device))
     torch.manual_seed(0)
     model = (
@@ -137,15 +150,17 @@ def main() -> None:
         if is_scout
         else load_model(GeometryDecoder, scout)
     )
-    task = GeometryTask(backbone, params["model"]["patch_pixels"], training, validation)
-    train(
-        accelerator,
-        model,
-        task,
-        Schedule(**params[stage.part]),
-        folder,
-        stage.results / folder.name,
+    schedule = dict(params[stage.part])
+    replay: Replay[tuple[Tensor, Batch]] = Replay(schedule.pop("reuse"))
+    task = GeometryTask(
+        backbone,
+        model.config.patch_pixels,
+        training,
+        validation,
+        replay,
+        schedule.pop("half_size_rate"),
     )
+    train(accelerator, model, task, Schedule(**schedule), folder, stage.results / folder.name)
 
 
 if __name__ == "__main__":

@@ -49,19 +49,15 @@ def _recoloured(batch: Batch) -> Batch:
 
 
 def _present_light(batch: Batch) -> Tensor:
-    """Either map, often with one of the point lights as its key (Eq. 5)."""
+    """Either map, often with point lights that may outshine it (Eq. 5)."""
     ambient = batch["ambient"].clamp(min=0)
     if "lights" not in batch:
         return ambient
     ambient = torch.where(uniform(ambient) < 0.5, ambient, batch["second"].clamp(min=0))
-    key = batch["lights"][:, int(torch.randint(batch["lights"].shape[1], ()))]
-    strength = (
-        (uniform(key) < 0.35)
-        * uniform(key, -1.5, 2).exp()
-        * 0.25
-        / (_mean(key).mean(1, keepdim=True) + 0.02)
-    )
-    return ambient + strength * key
+    keys = batch["lights"].flatten(0, 1)
+    strength = (uniform(keys) < 0.18) * uniform(keys, -1.5, 2.7).exp()
+    keys = keys * strength * 0.25 / (_mean(keys).mean(1, keepdim=True) + 0.02)
+    return ambient + keys.view_as(batch["lights"]).sum(1)
 
 
 def _exposed(light: Tensor, batch: Batch) -> Tensor:

@@ -11,12 +11,13 @@ from bench.metrics import fitted_psnr, level
 from bench.stage import Stage, fingerprint, resume_or_clear
 from bench.train.batches import Batch, Views, validate_on
 from bench.train.photograph import photographed
+from bench.train.replay import Replay
 from bench.views import LIGHTS
 from relight.conditions import Conditions, Lighting, mixed
 from relight.decoder import GeometryDecoder, estimate_geometry
 from relight.hints import Layer, light_hint
-from relight.pipeline import RelightPipeline
-from relight.transformer import MAX_LOG_RATIO, LightTransformer
+from relight.pipeline import MAX_LOG_RATIO, RelightPipeline
+from relight.transformer import LightTransformer
 from unilight import tone
 from unilight.backbone import Backbone
 from unilight.devices import fast_dtype
@@ -60,6 +61,7 @@ class TransformerTask:
     scout: GeometryDecoder
     training: Views
     validation: Views
+    replay: Replay[tuple[Conditions, Tensor]]
 
     @torch.no_grad()
     def _cases(self, batch: Batch) -> tuple[Conditions, Tensor]:
@@ -92,7 +94,7 @@ class TransformerTask:
         return conditions, present + (lights * lighting.power[..., None, None]).sum(1)
 
     def losses(self, model: nn.Module, batch: int) -> dict[str, Tensor]:
-        conditions, target = self._cases(self.training.draw(batch))
+        conditions, target = self.replay.draw(lambda: self._cases(self.training.draw(batch)))
         hinted = conditions.hinted.on(conditions.geometry.photo)
         exposure = torch.minimum(level(target), 4 * level(hinted))  # a blocked light stays dark
         hinted, target = hinted * exposure, target * exposure
@@ -152,20 +154,22 @@ def main() -> None:
     code = [
         Path(f"relight/{name}.py") for name in ("conditions", "hints", "shadows", "transformer")
     ]
+    settings = [params, stage.params["render"]["train"]["scenes"]]
     with accelerator.main_process_first():
         resume_or_clear(
-            folder, fingerprint(params, Path(__file__).parent, *code, views / "train", scout_file)
+            folder, fingerprint(settings, Path(__file__).parent, *code, views / "train", scout_file)
         )
-    training, validation = (
-        Views(views / "train", device, lit=True),
-        Views(views / "validation", device, lit=True),
-    )
+    training, validation = Views(device, views / "train"), Views(device, views / "validation")
     scout = load_model(GeometryDecoder, scout_file)
     backbone = Backbone(scout.config.backbone).to(device, fast_dtype(device))
     torch.manual_seed(0)
     model = LightTransformer(backbone_width=backbone.width, **params["model"])
     task = TransformerTask(
-        backbone, accelerator.prepare_model(scout, evaluation_mode=True), training, validation
+        backbone,
+        accelerator.prepare_model(scout, evaluation_mode=True),
+        training,
+        validation,
+        Replay(params["reuse"]),
     )
     train(
         accelerator,
