@@ -80,6 +80,7 @@ stages:
       - bench/metrics.py
       - relight/relighter.py
       - relight/scene.py
+      - relight/sky.py
       - relight/upsampling.py
       - data/${item.p}/geometry_final/model.safetensors
       - data/${item.p}/transformer/model.safetensors
@@ -98,6 +99,7 @@ stages:
       - bench/metrics.py
       - relight/relighter.py
       - relight/scene.py
+      - relight/sky.py
       - relight/upsampling.py
       - data/${item.p}/geometry_final/model.safetensors
       - data/${item.p}/transformer/model.safetensors

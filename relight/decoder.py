@@ -1,5 +1,6 @@
 """The network that reads geometry from a frozen backbone's features and the photo's pixels."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -10,6 +11,7 @@ from torch import Tensor, nn
 
 from relight.geometry import FAR, Geometry, centred, sharpened, unit
 from relight.layers import Conv, Down, Residual, Up, frame_grid, resized, stacked
+from relight.sky import sky_as_read
 from unilight import tone
 from unilight.backbone import TAPS, Backbone
 
@@ -69,12 +71,17 @@ class GeometryDecoder(ModelMixin, ConfigMixin):
 
 @torch.no_grad()
 def estimate_geometry(
-    backbone: Backbone, decoder: GeometryDecoder, photo: Tensor, camera_z: Tensor, extent: Tensor
+    backbone: Backbone,
+    decoder: GeometryDecoder,
+    photo: Tensor,
+    camera_z: Tensor,
+    extent: Tensor,
+    find_sky: Callable[[Tensor], Tensor] = sky_as_read,
 ) -> Geometry:
     """Geometry of linear photos whose sides are multiples of 16."""
     features = backbone(tone.encode(photo), decoder.config.patch_pixels)
     reading = decoder(photo, features)
-    sky = (2 * reading.sky_logit.sigmoid() - 0.5).clamp(0, 1)
+    sky = find_sky(reading.sky_logit)
     log_depth = centred(sharpened(reading.relief.clamp(-3, 4).sinh()) / camera_z, sky)
     token_grid = [side // 16 for side in photo.shape[2:]]
     return Geometry(

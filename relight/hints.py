@@ -10,7 +10,7 @@ from relight.geometry import Geometry, dot, unit
 from relight.layers import resized
 from relight.shadows import visibility
 
-CUE_CHANNELS = 9
+CUE_CHANNELS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +33,24 @@ class Layer:
 @dataclass(frozen=True, eq=False)
 class Hint:
     layer: Layer
-    cues: Tensor  # the terms behind it: direction, facing, distance, three visibilities, gloss
+    cues: Tensor  # its terms: log shadow, direction, facing, distance, three visibilities, gloss
 
 
 def _gloss(geometry: Geometry, toward_light: Tensor, facing: Tensor, spread: Tensor) -> Tensor:
     """A GGX lobe of a dielectric, widened by the light's angular size, per unit of falloff."""
     view = geometry.toward_camera
     half = unit(toward_light + view)
-    width = geometry.roughness.clamp(min=0.3).square().square() + spread.square() / 4
+    alpha = geometry.roughness.clamp(min=0.3).square()
+    width = alpha.square() + spread.square() / 4
     peak = dot(geometry.normals, half).clamp(min=0).square()
     distribution = width / (peak * (width - 1) + 1).square()
     grazing = (1 - dot(half, view)).clamp(min=0)
     fresnel = 0.03 + 0.97 * grazing * grazing.square().square()
     seen = dot(geometry.normals, view).clamp(min=0.1)
     masking = 0.5 / torch.lerp(2 * facing * seen, facing + seen, width.sqrt().clamp(max=1))
-    return distribution * fresnel * masking * facing
+    # A rough sheen would already show in the photo, so what is black there, like velvet, has none.
+    albedo = geometry.albedo.mean(1, keepdim=True)
+    return distribution * fresnel * masking * facing * albedo / (albedo + 0.1 * alpha)
 
 
 def light_hint(geometry: Geometry, position: Tensor, radius: Tensor) -> Hint:
@@ -80,8 +83,8 @@ def light_hint(geometry: Geometry, position: Tensor, radius: Tensor) -> Hint:
     ) * solid
     layer = Layer(
         (direct + bounce) / geometry.shading,
-        (arriving * gloss + 0.004 * bounce).expand(-1, 3, -1, -1),
+        (arriving * gloss).expand(-1, 3, -1, -1),
     )
-    return Hint(
-        layer, torch.cat([toward_light, cosine, squared.log() / 3, 2 * seen - 1, gloss.log1p()], 1)
-    )
+    shadow = ((direct + bounce + 1e-9) / (falloff * facing * solid + bounce + 1e-9)).log()
+    cues = [shadow, toward_light, cosine, squared.log() / 3, 2 * seen - 1, gloss.log1p()]
+    return Hint(layer, torch.cat(cues, 1))

@@ -6,7 +6,9 @@ from diffusers import DiffusionPipeline, FlowMatchEulerDiscreteScheduler
 
 from relight.conditions import Conditions
 from relight.hints import Layer
-from relight.transformer import MAX_LOG_RATIO, LightTransformer
+from relight.transformer import LightTransformer
+
+MAX_LOG_RATIO = 4.0
 
 
 class RelightPipeline(DiffusionPipeline):

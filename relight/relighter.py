@@ -15,6 +15,7 @@ from relight.decoder import GeometryDecoder, estimate_geometry
 from relight.geometry import FAR, Geometry, centred, unit
 from relight.pipeline import RelightPipeline
 from relight.scene import Scene
+from relight.sky import sky_of_photo
 from relight.transformer import LightTransformer
 from relight.upsampling import edge_offsets
 from unilight.backbone import Backbone
@@ -127,12 +128,14 @@ class Relighter:
         camera_z = space.camera_distance(
             fov or min(max(source.fov_degrees or space.DEFAULT_FOV_DEGREES, low), high)
         )
-        lens = (
+        lens, extent = (
             torch.tensor(values, device=device).view(1, -1, 1, 1)
             for values in (camera_z, space.frame_extent(height, width))
         )
         with fast_precision(device):
-            geometry = estimate_geometry(self.backbone, self.decoder, working.to(device), *lens)
+            geometry = estimate_geometry(
+                self.backbone, self.decoder, working.to(device), lens, extent, sky_of_photo
+            )
         return Scene(
             source,
             _with_known(geometry, depth, normals, width / height),

@@ -14,9 +14,8 @@ from relight.conditions import ATTRIBUTES, Conditions
 from relight.hints import CUE_CHANNELS
 from relight.layers import Conv, Down, Up, frame_grid, resized, stacked
 
-MAX_LOG_RATIO = 4.0
 SCENE_CHANNELS = 10
-HINT_CHANNELS = 4 + CUE_CHANNELS
+HINT_CHANNELS = 5 + CUE_CHANNELS
 
 
 class FourierEmbedding(nn.Module):
@@ -72,9 +71,11 @@ def _planes(conditions: Conditions) -> tuple[Tensor, Tensor]:
     ]
     light = hinted.gain * geometry.shading
     level = light.mean((1, 2, 3), keepdim=True) + 1e-12
+    matte = (light * geometry.albedo)[:, 1:2] + 0.002 * level
     hint = [
         (light / level + 0.01).log() / 2,
         (20 * hinted.glow[:, 1:2] / level).log1p(),
+        (hinted.glow[:, 1:2] / matte).log1p(),
         conditions.cues,
     ]
     return torch.cat(scene, 1), torch.cat(hint, 1)
@@ -105,7 +106,7 @@ class LightTransformer(ModelMixin, ConfigMixin):
         self.ups = nn.ModuleList(
             Up(coarse, fine) for fine, coarse in zip(widths, [*widths[1:], width], strict=True)
         )
-        self.head = Conv(widths[0], 7, gain=0)
+        self.head = Conv(widths[0], 9, gain=0)
 
     def forward(self, noisy: Tensor, sigma: Tensor, conditions: Conditions, keep: Tensor) -> Tensor:
         """`sigma` runs from 1, pure noise, to 0. `keep=False` drops the edit and its hint."""
@@ -140,8 +141,9 @@ class LightTransformer(ModelMixin, ConfigMixin):
         for up in reversed(self.ups):
             x = up(x, skips.pop())
         # The head works at half size and gives each pixel a local linear model of finer channels.
-        # So it can keep or undo the hint's sharp edges, but cannot draw texture of its own.
-        offset, tint, slopes = resized(self.head(x).float().contiguous(), noisy).split([1, 3, 3], 1)
-        fine = torch.cat([hint[:, 1:2], scene[:, 3:4], signal.mean(1, keepdim=True)], 1)
-        ratio = offset + 0.2 * tint + (slopes * fine).sum(1, keepdim=True)
-        return MAX_LOG_RATIO * (ratio / MAX_LOG_RATIO).tanh()
+        # So it can keep or undo the hint's shadows and highlights, but cannot draw its own texture.
+        offset, tint, slopes = resized(self.head(x).float().contiguous(), noisy).split([1, 3, 5], 1)
+        fine = torch.cat(
+            [hint[:, 1:2], hint[:, 4:6], scene[:, 3:4], signal.mean(1, keepdim=True)], 1
+        )
+        return offset + 0.2 * tint + (slopes * fine).sum(1, keepdim=True)

@@ -1,11 +1,14 @@
 """The analytic hint against geometry with known answers."""
 
+from dataclasses import replace
+
 import pytest
 import torch
 
 from relight.geometry import Geometry
 from relight.hints import light_hint
 from relight.shadows import visibility
+from relight.sky import sky_of_photo
 
 SIDE, CAMERA_Z = 192, 4.0
 
@@ -52,3 +55,19 @@ def test_a_larger_light_casts_a_softer_shadow():
 def test_sky_ignores_lights():
     layer = light_hint(wall(sky=True), torch.tensor([[0.0, 0, 1]]), torch.tensor([0.1])).layer
     assert not layer.gain.any() and not layer.glow.any()
+
+
+def test_doubtful_sky_counts_only_where_it_joins_sure_sky():
+    logit = torch.full((1, 1, SIDE, SIDE), -6.0)
+    logit[..., :30, :], logit[..., 30:40, :], logit[..., 90:120, 90:120] = 9, 3, 3
+    sky = sky_of_photo(logit)[0, 0]
+    assert (sky[:40] == 1).all() and not sky[40:].any()
+
+
+def test_black_velvet_gets_no_sheen():
+    grey = replace(wall(), photo=torch.full((1, 3, SIDE, SIDE), 0.3))
+    sheen, on_black = (
+        light_hint(geometry, torch.tensor([[0.0, 0, 2]]), torch.tensor([0.1])).layer.glow
+        for geometry in (grey, replace(grey, photo=0 * grey.photo))
+    )
+    assert sheen.min() > 0 and not on_black.any()
