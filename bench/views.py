@@ -4,7 +4,11 @@ Pictures are linear and in half floats: `ambient` and `second` under two maps, e
 mean of 0.25; `light0` to `light2` under one white light each, scaled to an intensity of its squared
 distance from the origin (at least 1); `albedo`; and `shading`, the diffuse light of `ambient`.
 `normals` are in canonical axes, `depth` is in multiples of the subject's depth, and `roughness`,
-`sky` and `subject` lie between 0 and 1.
+`sky` and `subject` lie between 0 and 1. The `plain` and `lamps` sets, but for `lamps_test`, have no
+added lights and no second map.
+
+The `soft` sets add `even`, under a constant sky of 1, and `wide` and `wider`, which are `light0` at
+larger sizes. The `lamps` sets add `fixture0`, `mask0` and so on for each lamp in view.
 """
 
 import json
@@ -16,8 +20,13 @@ import numpy as np
 import OpenEXR
 
 LIGHTS = 3
-# Each set of views, and the split that its assets come from. Only `plain` has no added lights.
-VIEW_SETS = {"train": "train", "validation": "validation", "test": "test", "plain": "train"}
+MAX_FIXTURES = 6
+# Each set of views, and the split that its assets come from.
+VIEW_SETS = {"train": "train", "validation": "validation", "test": "test", "plain": "train"} | {
+    kind + ending: split
+    for kind in ("soft", "lamps")
+    for ending, split in (("", "train"), ("_validation", "validation"), ("_test", "test"))
+}
 
 
 def stored_intensity(position: tuple[float, float, float]) -> float:

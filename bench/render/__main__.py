@@ -10,7 +10,8 @@ from bench.views import VIEW_SETS
 def main() -> None:
     stage = Stage.from_command_line(__doc__, tuple(VIEW_SETS))
     name, assets = str(stage.part), stage.data / "assets"
-    long_side, params = stage.params["render"]["long_side"], stage.params["render"][name]
+    params = stage.params["render"][name]
+    long_side = params.get("long_side", stage.params["render"]["long_side"])
     folder = stage.data / "views" / name
     settings = [long_side, params["views"], params["samples"]]  # more scenes only add shards
     resume_or_clear(folder, fingerprint(settings, Path(__file__).parent, assets))

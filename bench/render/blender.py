@@ -8,11 +8,12 @@ from typing import Any
 import bpy
 import numpy as np
 import OpenEXR
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
-from bench.render.spec import Camera, Lamp, Material, Mesh, Part, Sky
+from bench.render.spec import Camera, Fixture, Lamp, Material, Mesh, Part, Sky
 
 CONTENTS = ("objects", "meshes", "materials", "images", "lights", "cameras", "worlds")
+FIRST_FIXTURE_INDEX = 2  # object indices 0 and 1 mark the subject
 LIGHT_PASSES = (
     "diffuse_direct",
     "diffuse_indirect",
@@ -42,6 +43,30 @@ def _record(tree: Any) -> None:
     )
     tree.links.new(nodes.new("ShaderNodeObjectInfo").outputs["Object Index"], packed.inputs[1])
     tree.links.new(packed.outputs[0], surface.inputs["Color"])
+
+
+def _let_light_through(tree: Any, spec: Material) -> None:
+    """Shadow rays pass straight through a shade, which is far less noisy than scattering them."""
+    nodes, link = tree.nodes, tree.links.new
+
+    def mixed(share: Any, first: Any, kind: str, color: tuple[float, ...]) -> Any:
+        mix, second = nodes.new("ShaderNodeMixShader"), nodes.new(kind)
+        second.inputs["Color"].default_value = (*color, 1)
+        if isinstance(share, float):
+            mix.inputs[0].default_value = share
+        else:
+            link(share, mix.inputs[0])
+        link(first, mix.inputs[1])
+        link(second.outputs[0], mix.inputs[2])
+        return mix.outputs[0]
+
+    shader = nodes["Principled BSDF"].outputs[0]
+    shader = mixed(0.3 * spec.translucency, shader, "ShaderNodeBsdfTranslucent", spec.color)
+    shader = mixed(spec.clearness, shader, "ShaderNodeBsdfTransparent", (1, 1, 1))
+    passing = tuple(spec.translucency * c + spec.leak + spec.clearness for c in spec.color)
+    is_shadow = nodes.new("ShaderNodeLightPath").outputs["Is Shadow Ray"]
+    shader = mixed(is_shadow, shader, "ShaderNodeBsdfTransparent", passing)
+    link(shader, nodes["Material Output"].inputs["Surface"])
 
 
 def _make_opaque(material: Any, rng: np.random.Generator) -> None:
@@ -80,6 +105,7 @@ class Studio:
         self.furniture: dict[str, tuple[Any, np.ndarray]] = {}
         self.placed: list[tuple[Any, Part]] = []
         self.switches: dict[Lamp, Any] = {}
+        self.glows: list[tuple[Fixture, Any, float]] = []
         self._configure(scratch, samples, threads)
         self.camera = self._link(bpy.data.cameras.new("camera"))
         self.camera.data.clip_start, self.camera.data.clip_end = 0.005, 5000
@@ -119,6 +145,7 @@ class Studio:
             cycles.device, cycles.denoising_use_gpu = "GPU", True
         for name in ("z", "normal", *LIGHT_PASSES):
             setattr(layer, f"use_pass_{name}", True)
+        layer.use_pass_object_index, layer.pass_alpha_threshold = False, 0.5
         for name in ("albedo", "surface")[len(layer.aovs) :]:
             layer.aovs.add().name = name
 
@@ -168,6 +195,10 @@ class Studio:
             bump.inputs["Distance"].default_value = spec.bump_m
             link(tiled(spec.bump), bump.inputs["Height"])
             link(bump.outputs[0], inputs["Normal"])
+        if spec.picture:
+            link(tiled(spec.picture), inputs["Emission Color"])
+        if spec.translucency or spec.leak or spec.clearness:
+            _let_light_through(material.node_tree, spec)
         _record(material.node_tree)
         return material
 
@@ -237,6 +268,23 @@ class Studio:
                     slot.material = materials[key]
             self.placed.append((thing, part))
 
+    def install(self, fixtures: tuple[Fixture, ...]) -> None:
+        """Add visible lamps, switched off. The "Object Index" pass tells them apart."""
+        layer = self.scene.view_layers[0]
+        for index, fixture in enumerate(fixtures, FIRST_FIXTURE_INDEX):
+            layer.use_pass_object_index, layer.pass_alpha_threshold = True, 0
+            self.hang(*fixture.bulbs)
+            for part in fixture.parts:
+                self.add((part,))
+                thing = self.placed[-1][0]
+                # Bounces that chanced on something so bright would be fireflies.
+                thing.pass_index, thing.visible_diffuse, thing.visible_glossy = index, False, False
+                if part.material and part.material.glow:
+                    material, thing.visible_shadow = thing.material_slots[0].material, False
+                    material.cycles.emission_sampling = "NONE"
+                    switch = material.node_tree.nodes["Principled BSDF"].inputs["Emission Strength"]
+                    self.glows.append((fixture, switch, part.material.glow))
+
     def hang(self, *lamps: Lamp | None) -> None:
         """Put lamps in place, for `shoot` to switch on.
 
@@ -246,39 +294,43 @@ class Studio:
         for lamp in lamps:
             if lamp is None or lamp in self.switches:
                 continue
-            light = bpy.data.lights.new("lamp", "POINT")
-            light.energy, light.shadow_soft_size, light.color = (
-                lamp.watts,
-                lamp.radius_m,
-                lamp.color,
-            )
-            light.use_soft_falloff, light.use_nodes = False, True
+            light = bpy.data.lights.new("lamp", "AREA" if lamp.facing else "POINT")
+            light.energy, light.color, light.use_nodes = lamp.watts, lamp.color, True
             # Only sampled directly: the shell would stop rays that bounce toward the lamp.
             light.cycles.use_multiple_importance_sampling = False
             thing = self._link(light)
             thing.location, thing.visible_camera = lamp.position, False
+            if lamp.facing:
+                light.shape, (light.size, light.size_y) = "RECTANGLE", lamp.size_m
+                thing.rotation_euler = Vector(lamp.facing).to_track_quat("-Z", "Y").to_euler()
+            else:
+                light.shadow_soft_size, light.use_soft_falloff = lamp.radius_m, False
             self.switches[lamp] = light.node_tree.nodes["Emission"].inputs["Strength"]
 
-    def _light(self, sky: Sky | None, lamp: Lamp | None) -> None:
+    def _light(self, sky: Sky | None, lamp: Lamp | Fixture | None) -> None:
         strength = self.background.inputs["Strength"]
         if strength.default_value != float(sky is not None):
             strength.default_value = float(sky is not None)
-            for thing, part in self.placed:
-                if part.shell:
-                    thing.visible_shadow = sky is not None
+        is_closed = sky is not None or isinstance(lamp, Fixture)
+        for thing, part in self.placed:
+            if part.shell and thing.visible_shadow != is_closed:
+                thing.visible_shadow = is_closed
         if sky:
             # One image reads each map in turn, since a new image also repacks all geometry.
             if not self.environment.image:
                 self.environment.image = self._image(sky.map)
             self.environment.image.filepath = str(self.assets / sky.map)
             self.turn.inputs["Rotation"].default_value[2] = sky.yaw_radians
-        self.hang(lamp)
-        for hung, switch in self.switches.items():
-            if switch.default_value != float(hung == lamp):
-                switch.default_value = float(hung == lamp)
+        bulbs = lamp.bulbs if isinstance(lamp, Fixture) else (lamp,)
+        self.hang(*bulbs)
+        settings = [(switch, float(hung in bulbs)) for hung, switch in self.switches.items()]
+        settings += [(switch, glow * (owner is lamp)) for owner, switch, glow in self.glows]
+        for switch, value in settings:
+            if switch.default_value != value:
+                switch.default_value = value
 
     def shoot(
-        self, camera: Camera, sky: Sky | None = None, lamp: Lamp | None = None
+        self, camera: Camera, sky: Sky | None = None, lamp: Lamp | Fixture | None = None
     ) -> dict[str, np.ndarray]:
         """Every pass of one picture, by Blender's name for it."""
         render = self.scene.render
@@ -293,6 +345,6 @@ class Studio:
             planes = {
                 name.rpartition(".")[2]: channel.pixels for name, channel in part.channels.items()
             }
-            order = next(order for order in ("RGB", "XYZ", "Z") if order[0] in planes)
+            order = next(order for order in ("RGB", "XYZ", "Z", "X") if set(order) <= set(planes))
             passes[part.name().partition(".")[2]] = np.stack([planes[axis] for axis in order], -1)
         return passes

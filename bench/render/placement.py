@@ -102,3 +102,13 @@ class LightPlacer:
             if self._is_clear(position, radius):
                 return position, radius
         return (0.0, 0.0, self.camera_z), 0.0
+
+    def draw_key(self, rng: Rng) -> Vector:
+        """A light above and to one side, whose shadows the camera sees."""
+        for _ in range(50):
+            turn, rise = pick(rng, [-1, 1]) * rng.uniform(0.35, 2.0), rng.uniform(0.35, 1.1)
+            direction = [np.sin(turn) * np.cos(rise), np.sin(rise), np.cos(turn) * np.cos(rise)]
+            position = vector(log_uniform(rng, 1.5, 12) * np.array(direction))
+            if self._is_clear(position, 0.2):
+                return position
+        return 0.3, 0.2, self.camera_z

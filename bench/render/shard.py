@@ -7,16 +7,19 @@ from pathlib import Path
 import numpy as np
 
 from bench.catalog import Catalog
-from bench.render.blender import Studio
+from bench.render.blender import FIRST_FIXTURE_INDEX, Studio
 from bench.render.chance import Rng, log_uniform, pick
+from bench.render.lamp_layouts import make_lamp_layout
 from bench.render.layouts import make_layout
 from bench.render.placement import LightPlacer, camera_for, lamp_for
 from bench.render.spec import Camera, Lamp, Layout, Shot, Sky, vector
+from bench.render.spreads import add_spreads
 from bench.views import LIGHTS, VIEW_SETS, View, stored_intensity
 from relight.space import WorldFromCanonical, subject_depth
 
 SKY_DEPTH = 1000.0  # in multiples of the subject's depth
 MEAN_LEVEL = 0.25
+SMALLEST_FIXTURE = 2e-4  # as a share of the frame
 
 
 def _blur(image: np.ndarray) -> np.ndarray:
@@ -78,6 +81,9 @@ def _ambient_view(
         "subject": subject,
         "sky": 1 - coverage,
     }
+    if "Object Index" in passes:
+        fixtures = (passes["Object Index"] - FIRST_FIXTURE_INDEX + 1).clip(0)
+        layers |= {"fixtures": fixtures, "subject": subject.clip(0, 1) * (fixtures == 0)}
     facts = {
         "fov_degrees": camera.fov_degrees,
         "world_from_camera": camera.world_from_camera.tolist(),
@@ -97,11 +103,27 @@ def _is_blocked(view: View, shot: Shot) -> bool:
         too_near.mean() > 0.3
         or np.median(view.layers["ambient"]) < 0.002
         or view.layers["sky"].mean() > 0.92
+        or ("fixtures" in view.layers and not _shown_fixtures(view))
     )
 
 
+def _shown_fixtures(view: View) -> list[int]:
+    counts = np.bincount(view.layers["fixtures"].astype(int).ravel())
+    return np.flatnonzero(counts[1:] >= SMALLEST_FIXTURE * counts.sum()).tolist()
+
+
+def _add_fixtures(studio: Studio, camera: Camera, view: View, layout: Layout) -> None:
+    shown, numbered = _shown_fixtures(view), view.layers.pop("fixtures")
+    view.facts["fixtures"] = [layout.fixtures[index].kind for index in shown]
+    for slot, index in enumerate(shown):
+        view.layers[f"mask{slot}"] = (numbered == index + 1).astype(np.float32)
+        view.layers[f"fixture{slot}"] = studio.shoot(camera, lamp=layout.fixtures[index])[
+            "Combined"
+        ]
+
+
 def _add_lights(studio: Studio, lit: list[tuple[Camera, View, LightPlacer]], rng: Rng) -> None:
-    wanted = LIGHTS * lit
+    wanted = (LIGHTS - len(lit[0][1].facts["lights"])) * lit
     for last_try in (False, False, True):  # a light shut inside something unseen teaches nothing
         drawn = [placer.draw(rng) for _, _, placer in wanted]
         lamps = [
@@ -121,22 +143,29 @@ def _add_lights(studio: Studio, lit: list[tuple[Camera, View, LightPlacer]], rng
         wanted = shut_in
 
 
+def draw_scene(assets: Path, name: str, index: int, views: int) -> tuple[Rng, Catalog, Layout]:
+    """A set's scene by its number, with the generator and the assets that its views go on from."""
+    rng = np.random.default_rng([list(VIEW_SETS).index(name), index])
+    catalog = Catalog.load(assets, VIEW_SETS[name])
+    make = make_lamp_layout if name.startswith("lamps") else make_layout
+    return rng, catalog, make(rng, catalog, index, 2 * views)  # spares replace blocked shots
+
+
 def render_shard(
     assets: Path, folder: Path, name: str, index: int, long_side: int, params: dict[str, int]
 ) -> None:
     """The folder appears only once it is whole."""
-    rng = np.random.default_rng([list(VIEW_SETS).index(name), index])
-    catalog = Catalog.load(assets, VIEW_SETS[name])
-    has_lights = name != "plain"
-    layout = make_layout(rng, catalog, index, 2 * params["views"])  # spares replace blocked shots
+    rng, catalog, layout = draw_scene(assets, name, index, params["views"])
+    has_lights = name not in ("plain", "lamps", "lamps_validation")
     with tempfile.TemporaryDirectory() as scratch:
         studio = Studio(assets, Path(scratch), params["samples"])
         studio.add(layout.parts)
+        studio.install(layout.fixtures)
         views: list[View] = []
         lit = []
         shots = list(layout.shots)
         cameras = [camera_for(rng, shot, long_side) for shot in shots]
-        lamp_rate = 0 if has_lights or layout.open_air else 0.5
+        lamp_rate = 0 if has_lights or layout.open_air or layout.fixtures else 0.5
         lamps = [
             _lamp_near_camera(rng, camera, shot) if rng.random() < lamp_rate else None
             for camera, shot in zip(cameras, shots, strict=True)
@@ -149,6 +178,8 @@ def render_shard(
                 continue
             view.facts.update(kind=layout.kind, framing=shot.framing, skin_tone=layout.skin_tone)
             views.append(view)
+            if layout.fixtures:
+                _add_fixtures(studio, camera, view, layout)
             if has_lights:
                 sky = _sky(rng, catalog, layout)
                 while sky.map == view.facts["ambient"]["map"]:
@@ -158,7 +189,10 @@ def render_shard(
                 view.facts["second"] = asdict(sky) | {"gain": _gain(second)}
                 depth_m = view.layers["depth"][..., 0] * view.facts["subject_depth_m"]
                 lit.append((camera, view, LightPlacer(camera, space, depth_m, layout.walls)))
-        _add_lights(studio, lit, rng)
+        if name.startswith("soft"):
+            add_spreads(studio, lit, rng, Path(scratch))
+        if has_lights:
+            _add_lights(studio, lit, rng)
     unfinished = folder.with_name(f"unfinished_{folder.name}")
     unfinished.mkdir(parents=True, exist_ok=True)
     for number, view in enumerate(views):

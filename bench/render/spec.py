@@ -17,6 +17,12 @@ class Material:
     bump: str | None = None
     bump_m: float = 0.0
     tile_m: float = 1.0
+    # These are for the parts of lamps.
+    glow: float = 0.0  # radiance while its fixture is on
+    picture: str | None = None  # multiplies the glow
+    translucency: float = 0.0  # the share of light that comes through, scattered
+    leak: float = 0.0  # the share that passes an opaque surface
+    clearness: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +63,17 @@ class Lamp:
     watts: float
     radius_m: float
     color: Vector = (1.0, 1.0, 1.0)
+    facing: Vector | None = None  # makes it a flat panel of `size_m`, not a sphere
+    size_m: tuple[float, float] = (0.0, 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Fixture:
+    """A visible lamp: the parts that its mask covers, and the light that they stand for."""
+
+    parts: tuple[Part, ...]
+    bulbs: tuple[Lamp, ...]
+    kind: str = ""
 
 
 @dataclass(frozen=True)
@@ -86,6 +103,7 @@ class Layout:
     walls: tuple[Wall, ...] = ()
     open_air: bool = False
     skin_tone: int | None = None  # 0 is the lightest of six
+    fixtures: tuple[Fixture, ...] = ()
 
 
 def vector(values: object) -> Vector:
