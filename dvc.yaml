@@ -11,7 +11,7 @@ stages:
       - data/${item.p}/assets: {cache: false}
 
   render:
-    matrix: {p: ["${profile}"], set: [plain, train, validation, test]}
+    matrix: {p: ["${profile}"], set: [plain, train, validation, test, soft, soft_validation, soft_test, lamps, lamps_validation, lamps_test]}
     cmd: python -m bench.render ${item.p} ${item.set}
     deps:
       - bench/render
@@ -59,8 +59,11 @@ stages:
     matrix: {p: ["${profile}"]}
     cmd: python -m bench.train.transformer ${item.p}
     deps:
+      - bench/train/cases.py
+      - bench/train/light_cases.py
       - bench/train/transformer.py
       - relight/conditions.py
+      - relight/filters.py
       - relight/hints.py
       - relight/shadows.py
       - relight/transformer.py
@@ -71,6 +74,27 @@ stages:
     outs:
       - data/${item.p}/transformer: {cache: false, persist: true}
 
+  controls:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.train.controls ${item.p}
+    deps:
+      - bench/train/controls.py
+      - bench/train/lamp_cases.py
+      - bench/train/soft_cases.py
+      - relight/branch.py
+      - relight/lamp_hints.py
+      - relight/lamps.py
+      - relight/softness.py
+      - data/${item.p}/transformer/model.safetensors
+      - data/${item.p}/views/lamps
+      - data/${item.p}/views/lamps_validation
+      - data/${item.p}/views/soft
+      - data/${item.p}/views/soft_validation
+    params:
+      - profiles.${item.p}.controls
+    outs:
+      - data/${item.p}/controls: {cache: false, persist: true}
+
   evaluate:
     matrix: {p: ["${profile}"]}
     cmd: python -m bench.evaluate.rendered ${item.p}
@@ -78,12 +102,14 @@ stages:
       - bench/evaluate/rendered.py
       - bench/evaluate/scoring.py
       - bench/metrics.py
+      - relight/compositing.py
+      - relight/passes.py
       - relight/relighter.py
       - relight/scene.py
       - relight/sky.py
       - relight/upsampling.py
       - data/${item.p}/geometry_final/model.safetensors
-      - data/${item.p}/transformer/model.safetensors
+      - data/${item.p}/controls/model.safetensors
       - data/${item.p}/views/test
     metrics:
       - bench/results/${item.p}/rendered.json: {cache: false}
@@ -97,16 +123,50 @@ stages:
       - bench/evaluate/captures.py
       - bench/evaluate/scoring.py
       - bench/metrics.py
+      - relight/compositing.py
+      - relight/passes.py
       - relight/relighter.py
       - relight/scene.py
       - relight/sky.py
       - relight/upsampling.py
       - data/${item.p}/geometry_final/model.safetensors
-      - data/${item.p}/transformer/model.safetensors
+      - data/${item.p}/controls/model.safetensors
     metrics:
       - bench/results/${item.p}/captures.json: {cache: false}
+
+  evaluate_controls:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.evaluate.controls ${item.p}
+    deps:
+      - bench/evaluate/controls.py
+      - bench/evaluate/scoring.py
+      - bench/metrics.py
+      - relight/compositing.py
+      - relight/mask.py
+      - relight/passes.py
+      - relight/relighter.py
+      - relight/upsampling.py
+      - data/${item.p}/geometry_final/model.safetensors
+      - data/${item.p}/controls/model.safetensors
+      - data/${item.p}/views/lamps_test
+      - data/${item.p}/views/soft_test
+    metrics:
+      - bench/results/${item.p}/controls.json: {cache: false}
+    plots:
+      - bench/results/${item.p}/controls.jpg: {cache: false}
+
+  evaluate_lamp_pair:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.evaluate.lamp_pair ${item.p}
+    deps:
+      - bench/evaluate/lamp_pair.py
+      - bench/results/${item.p}/controls.json
+      - relight/segmenter.py
+    metrics:
+      - bench/results/${item.p}/lamp_pair.json: {cache: false}
 
 plots:
   - bench/results/${profile}/geometry_scout/plots/metrics: {x: step}
   - bench/results/${profile}/geometry_final/plots/metrics: {x: step}
   - bench/results/${profile}/transformer/plots/metrics: {x: step}
+  - bench/results/${profile}/controls/plots/metrics: {x: step}

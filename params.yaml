@@ -9,6 +9,12 @@ profiles:
       train: {scenes: 108, views: 3, samples: 2}
       validation: {scenes: 24, views: 1, samples: 2}
       test: {scenes: 36, views: 1, samples: 8}
+      soft: {scenes: 120, views: 3, samples: 2, long_side: 224}
+      soft_validation: {scenes: 18, views: 1, samples: 2}
+      soft_test: {scenes: 24, views: 1, samples: 8}
+      lamps: {scenes: 250, views: 6, samples: 2, long_side: 208}
+      lamps_validation: {scenes: 16, views: 2, samples: 2}
+      lamps_test: {scenes: 20, views: 2, samples: 8}
     geometry:
       model: {backbone: facebook/dinov2-small, width: 128, patch_pixels: 12}
       scout: {steps: 2000, batch: 6, learning_rate: 0.0015, validate_every: 250, reuse: 5, half_size_rate: 0.8}
@@ -17,6 +23,9 @@ profiles:
       model: {width: 128, layers: 3, heads: 4}
       reuse: 3
       schedule: {steps: 1000, batch: 2, learning_rate: 0.0012, validate_every: 250}
+    controls:
+      reuse: {lamps: 4, lights: 8, soft: 5}
+      schedule: {steps: 2400, batch: 10, learning_rate: 0.0012, validate_every: 800}
 
   smoke:
     assets: {download: false, textures_per_pattern: 3, bodies: 0}
@@ -26,6 +35,12 @@ profiles:
       train: {scenes: 4, views: 2, samples: 2}
       validation: {scenes: 2, views: 1, samples: 2}
       test: {scenes: 2, views: 1, samples: 4}
+      soft: {scenes: 2, views: 1, samples: 2}
+      soft_validation: {scenes: 1, views: 1, samples: 2}
+      soft_test: {scenes: 1, views: 1, samples: 2}
+      lamps: {scenes: 2, views: 2, samples: 2}
+      lamps_validation: {scenes: 1, views: 1, samples: 2}
+      lamps_test: {scenes: 1, views: 1, samples: 2}
     geometry:
       model: {backbone: null, width: 32, patch_pixels: 9}
       scout: {steps: 6, batch: 2, learning_rate: 0.002, validate_every: 3, reuse: 2, half_size_rate: 0.5}
@@ -34,3 +49,6 @@ profiles:
       model: {width: 32, layers: 1, heads: 2}
       reuse: 2
       schedule: {steps: 6, batch: 2, learning_rate: 0.002, validate_every: 3}
+    controls:
+      reuse: {lamps: 2, lights: 2, soft: 2}
+      schedule: {steps: 4, batch: 5, learning_rate: 0.002, validate_every: 2}

@@ -7,12 +7,14 @@ from demo.app import launch
 from demo.gallery import EXAMPLES
 from relight import Edit, Light, Relighter
 
-photo, relighter = EXAMPLES["Room"][0], Relighter.load()
+photo, relighter = EXAMPLES["Room"].photo, Relighter.load()
 assert (
     relighter.open(photo).render(Edit(ambient=0, lights=[Light(position=(0, 0, 1))])).linear.any()
 )
 subprocess.run(["relight", "apply", photo, "--light", "-1,1,1", "-o", "out.jpg"], check=True)
 subprocess.run(["relight-demo", "--help"], check=True)
+lamp = f"{EXAMPLES['Room'].masks[0]},change=-1"
+subprocess.run(["relight", "apply", photo, "--fixture", lamp, "-o", "off.jpg"], check=True)
 page = launch(relighter, prevent_thread_lock=True)
 assert b"Rembrandt" in urlopen(page.local_url).read()
 page.close()

@@ -1,7 +1,8 @@
-"""Ship a run's weights, if they beat the shipped ones on the validation scenes."""
+"""Ship a run's weights, if they win on the validation scenes and added lights are no worse."""
 
 import shutil
 
+from bench.evaluate.controls import score_controls
 from bench.evaluate.rendered import score_views
 from bench.evaluate.scoring import RUNS, summarize, trained
 from bench.stage import Stage
@@ -16,17 +17,17 @@ def main() -> None:
             f"The {stage.profile} profile has no pretrained backbone, and is never shipped."
         )
 
-    def score(relighter: Relighter) -> float:
-        return summarize(score_views(relighter, stage.data / "views/validation")[0])["all"][
-            "db_over_input"
-        ]
+    def scores(relighter: Relighter) -> dict[str, float]:
+        views = stage.data / "views"
+        kinds = {"light": summarize(score_views(relighter, views / "validation")[0])["all"]}
+        if relighter.pipeline.transformer.config.controls:
+            kinds |= score_controls(relighter, views, "validation")[0]
+        return {kind: row["db_over_input"] for kind, row in kinds.items()}
 
-    new = score(trained(stage))
-    old = score(Relighter.load(device="auto")) if SHIPPED_WEIGHTS.exists() else 0.0
-    print(f"dB over the input on validation: {new} for this run, {old} to beat")
-    if new <= old:
+    new, old = scores(trained(stage)), scores(Relighter.load(device="auto"))
+    print(f"dB over the input on validation\nthis run: {new}\nshipped: {old}")
+    if sum(new.values()) <= sum(old.values()) or new["light"] < old["light"]:
         raise SystemExit("The shipped weights stay.")
-    SHIPPED_WEIGHTS.mkdir(exist_ok=True)
     for run, name in RUNS.items():
         shutil.copyfile(
             stage.data / run / "model.safetensors", SHIPPED_WEIGHTS / f"{name}.safetensors"

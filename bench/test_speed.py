@@ -11,8 +11,10 @@ import skimage.data
 import torch
 from PIL import Image
 
-from relight import Edit, Light
+from demo.gallery import EXAMPLES
+from relight import Edit, Fixture, Light
 
+ROOM = EXAMPLES["Room"]
 KEY = Edit(ambient=0.4, lights=[Light(position=(-1, 0.6, 1))])
 
 
@@ -74,6 +76,24 @@ def test_colour_and_intensity(relighter, photo, speedup):
         for n in itertools.count()
     )
     assert speedup(lambda: scene.render(Edit(lights=[next(lights)])).to_pil(), 50) > 3000
+
+
+@pytest.mark.parametrize(("lamp", "change"), [(0, -1), (1, 1)], ids=["off", "on"])
+def test_first_result_of_a_fixture(relighter, speedup, lamp, change):
+    scene, mask = relighter.open(ROOM.photo), np.asarray(Image.open(ROOM.masks[lamp]))
+    fixtures = (Fixture(mask=np.roll(mask, n), change=change) for n in itertools.count())
+    assert speedup(lambda: scene.render(Edit(fixtures=[next(fixtures)])).to_pil(), 10) > 600
+
+
+def test_dimming_a_fixture(relighter, speedup):
+    scene, mask = relighter.open(ROOM.photo), Fixture(mask=ROOM.masks[0]).mask
+    fixtures = (Fixture(mask=mask, change=-n / 100) for n in itertools.count(1))
+    assert speedup(lambda: scene.render(Edit(fixtures=[next(fixtures)])).to_pil(), 50) > 3000
+
+
+def test_first_result_of_softness(relighter, photo, speedup):
+    scene, seeds = relighter.open(photo(768, 576)), itertools.count()
+    assert speedup(lambda: scene.render(Edit(softness=1), seed=next(seeds)).to_pil(), 10) > 600
 
 
 def test_drag_in_the_browser(page, photo, speedup):

@@ -1,11 +1,16 @@
 """The editor's state as the page sends it, and its translation to and from an `Edit`."""
 
+from typing import Annotated
+
 from pydantic import BaseModel, ConfigDict, Field
 
-from relight import Edit, Light, Scene, space
+from relight import Edit, Fixture, Light, Scene, space
 from relight.edit import Sampling
+from relight.mask import DATA_URL, Mask
 
 MAX_LIGHTS = 8
+MAX_LAMPS = 8
+MAX_MASK_CHARACTERS = 6_000_000
 CLEARANCE = 0.3
 
 
@@ -52,8 +57,37 @@ class Handle(BaseModel):
         )
 
 
+# Never a path, which would be one on the server.
+MaskUrl = Annotated[str, Field(pattern=f"^{DATA_URL}", max_length=MAX_MASK_CHARACTERS)]
+
+
+class Lamp(BaseModel):
+    """A fixture by its switch and its dimmer."""
+
+    mask: MaskUrl
+    lit: bool
+    on: bool
+    level: float = 1.0
+    color: str | None = None
+    spots: list[int] = []  # which of the scene's suggestions it covers
+
+    @classmethod
+    def of(cls, fixture: Fixture, scene: Scene) -> "Lamp":
+        """As the photo shows it."""
+        lit, cover = scene.looks_lit(fixture), fixture.mask.coverage(64, 64)
+        spots = [n for n, (u, v) in enumerate(scene.lit_spots()) if cover[int(64 * v), int(64 * u)]]
+        return cls(mask=fixture.mask.to_url(), lit=lit, on=lit, spots=spots)
+
+    def fixture(self) -> Fixture:
+        change = self.level * self.on - self.lit
+        return Fixture(mask=Mask.read(self.mask), change=change, color=self.color, lit=self.lit)
+
+
 class Controls(BaseModel):
     ambient: float = 1.0
+    ambient_color: str = "white"
+    softness: float = 0.0
+    lamps: list[Lamp] = Field(default=[], max_length=MAX_LAMPS)
     lights: list[Handle] = Field(default=[], max_length=MAX_LIGHTS)
     sampling: Sampling = Sampling()
 
@@ -62,4 +96,10 @@ class Controls(BaseModel):
         return cls(ambient=edit.ambient, lights=[Handle.of(light, scene) for light in edit.lights])
 
     def edit(self, scene: Scene) -> Edit:
-        return Edit(ambient=self.ambient, lights=[handle.light(scene) for handle in self.lights])
+        return Edit(
+            ambient=self.ambient,
+            ambient_color=self.ambient_color,
+            softness=self.softness,
+            lights=[handle.light(scene) for handle in self.lights],
+            fixtures=[lamp.fixture() for lamp in self.lamps],
+        )

@@ -5,7 +5,7 @@ from pathlib import Path
 import gradio as gr
 from PIL import Image, ImageOps
 
-from demo.controls import MAX_LIGHTS
+from demo.controls import MAX_LAMPS, MAX_LIGHTS
 from demo.gallery import EXAMPLES
 from demo.presets import PRESETS
 from demo.service import Service, jpeg_url
@@ -17,18 +17,21 @@ MAX_UPLOAD_MB = 200
 
 def relight_tab(relighter: Relighter) -> gr.HTML:
     thumbnails = {
-        name: jpeg_url(ImageOps.fit(Image.open(path), (128, 96)))
-        for name, (path, _) in EXAMPLES.items()
+        name: jpeg_url(ImageOps.fit(Image.open(example.photo), (128, 96)))
+        for name, example in EXAMPLES.items()
     }
     return gr.HTML(
         html_template=(EDITOR / "editor.html").read_text("utf-8"),
         css_template=(EDITOR / "editor.css").read_text("utf-8"),
-        js_on_load=(EDITOR / "editor.js").read_text("utf-8"),
+        js_on_load="".join(
+            (EDITOR / name).read_text("utf-8") for name in ("editor.js", "lamps.js")
+        ),
         apply_default_css=False,
         # Called directly rather than through Gradio's queue, whose polling would delay each drag.
         server_functions=Service(relighter).calls(),
         examples=thumbnails,
         presets=list(PRESETS),
         max_lights=MAX_LIGHTS,
+        max_lamps=MAX_LAMPS,
         max_upload_mb=MAX_UPLOAD_MB,
     )

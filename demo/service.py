@@ -8,24 +8,29 @@ import threading
 from collections.abc import Callable
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from cachetools import TTLCache
 from gradio.utils import get_upload_folder
 from PIL import Image
+from pydantic import TypeAdapter
 
-from demo.controls import Controls, Handle
+from demo.controls import Controls, Handle, Lamp, MaskUrl
 from demo.gallery import EXAMPLES
 from demo.presets import PRESETS
-from relight import Edit, Picture, Relighter, Scene
-from relight.edit import explain
+from relight import Edit, Fixture, Picture, Relighter, Scene
+from relight.edit import SWITCHED_ON_COLOR, explain
+from relight.mask import Mask
+from relight.segmenter import SAM, Segmenter
 from unilight.color import srgb_hex
 
 Json = dict[str, Any]
+Read = TypeVar("Read")
 PREVIEW_SIDE = 1024
 IDLE_SECONDS = 3600
 KEPT_BYTES = 2_000_000_000
-SCENE_OVERHEAD_BYTES = 110_000_000  # a full cache of layers, and the preview
+OUTLINED_PHOTOS = 8  # SAM's features take 17 MB for each
+SCENE_OVERHEAD_BYTES = 150_000_000  # a full cache of layers, and the preview
 
 
 def data_url(data: bytes, kind: str = "jpeg") -> str:
@@ -49,17 +54,31 @@ def _reporting(call: Callable[[Json], Json]) -> Callable[[Json], Json]:
     return reported
 
 
+def _uploaded(request: Json, read: Callable[[Path], Read]) -> Read:
+    """An uploaded file, whose errors name it as its visitor knows it."""
+    path = Path(request["path"]).resolve()
+    if not path.is_relative_to(Path(get_upload_folder()).resolve()) or not path.is_file():
+        raise ValueError("That is not an uploaded file.")
+    try:
+        return read(path)
+    except ValueError as error:
+        raise ValueError(str(error).replace(str(path), path.name)) from None
+
+
 class Service:
     """Holds each open photo under a token that only its visitor knows."""
 
     def __init__(self, relighter: Relighter) -> None:
         self._relighter, self._lock = relighter, threading.Lock()
-        self._example = cache(lambda name: relighter.open(EXAMPLES[name][0]))
+        self._example = cache(lambda name: relighter.open(EXAMPLES[name].photo))
         self._scenes: TTLCache[str, Scene] = TTLCache(
             KEPT_BYTES,
             IDLE_SECONDS,
             getsizeof=lambda scene: SCENE_OVERHEAD_BYTES + 6 * scene.width * scene.height,
         )
+        self._segmenter = cache(lambda: Segmenter(relighter.decoder.device))
+        self._outlining = threading.Lock()
+        self._outliners: TTLCache[str, Any] = TTLCache(OUTLINED_PHOTOS, IDLE_SECONDS)
 
     def calls(self) -> list[Callable[[Json], Json]]:
         return [
@@ -68,6 +87,8 @@ class Service:
                 self.open_example,
                 self.open_upload,
                 self.add_light,
+                self.pick_lamp,
+                self.read_mask,
                 self.preview,
                 self.export,
             )
@@ -92,24 +113,21 @@ class Service:
             "width": scene.width,
             "height": scene.height,
             "nearest_z": 0.9 * min(scene.camera_z, 5),
+            "spots": scene.lit_spots(),
+            "lamps": [],
             "presets": {
-                name: Controls.of(edit, scene).model_dump(exclude={"sampling"})
+                name: Controls.of(edit, scene).model_dump(include={"ambient", "lights"})
                 for name, edit in PRESETS.items()
             },
         }
 
     def open_example(self, request: Json) -> Json:
-        return self._opened(request["name"]) | {"preset": EXAMPLES[request["name"]][1]}
+        name = request["name"]
+        lamps = [self._lamp({"token": name}, Mask.read(path)) for path in EXAMPLES[name].masks]
+        return self._opened(name) | {"preset": EXAMPLES[name].preset, "lamps": lamps, "spots": []}
 
     def open_upload(self, request: Json) -> Json:
-        path = Path(request["path"]).resolve()
-        if not path.is_relative_to(Path(get_upload_folder()).resolve()) or not path.is_file():
-            raise ValueError("That is not an uploaded file.")
-        try:
-            scene = self._relighter.open(path)
-        except ValueError as error:
-            raise ValueError(str(error).replace(str(path), path.name)) from None
-        token = secrets.token_urlsafe()
+        scene, token = _uploaded(request, self._relighter.open), secrets.token_urlsafe()
         with self._lock:
             self._scenes.pop(request.get("replaces") or "", None)
             self._scenes[token] = scene
@@ -119,6 +137,28 @@ class Service:
         scene = self._scene(request)
         light = scene.light_at(float(request["u"]), float(request["v"]))
         return Handle.of(light, scene, in_front=True).model_dump() | {"color": "5500K"}
+
+    def _lamp(self, request: Json, mask: Mask) -> Json:
+        return Lamp.of(Fixture(mask=mask), self._scene(request)).model_dump()
+
+    def pick_lamp(self, request: Json) -> Json:
+        scene, token = self._scene(request), request["token"]
+        with self._outlining:
+            if token not in self._outliners:
+                try:
+                    self._outliners[token] = self._segmenter().open(scene)
+                except OSError:
+                    raise ValueError(
+                        f"Picking needs {SAM} from huggingface.co, which did not load. "
+                        "Paint the lamp, or upload its mask."
+                    ) from None
+            mask_at = self._outliners[token]
+        return self._lamp(request, Mask.read(mask_at(float(request["u"]), float(request["v"]))))
+
+    def read_mask(self, request: Json) -> Json:
+        if "path" in request:
+            return self._lamp(request, _uploaded(request, Mask.read))
+        return self._lamp(request, Mask.read(TypeAdapter(MaskUrl).validate_python(request["mask"])))
 
     def _render(self, request: Json, max_side: int | None) -> tuple[Edit, Picture]:
         scene, controls = self._scene(request), Controls.model_validate(request["controls"])
@@ -130,6 +170,8 @@ class Service:
         return {
             "image": jpeg_url(picture.to_pil()),
             "swatches": [srgb_hex(light.color) for light in edit.lights],
+            "lamp_swatches": [srgb_hex(lamp.color or SWITCHED_ON_COLOR) for lamp in edit.fixtures],
+            "tint": srgb_hex(edit.ambient_color),
         }
 
     def export(self, request: Json) -> Json:

@@ -1,56 +1,73 @@
 """The `relight` command."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 if TYPE_CHECKING:
-    from relight.edit import Edit, Light
+    from relight.edit import Edit, Fixture, Light
 
+Fields = dict[str, object]
+Value = TypeVar("Value", "Light", "Fixture")
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 LIGHT_FORM = "X,Y,Z[,color=C,intensity=I,radius=R]"
+FIXTURE_FORM = "MASK[,change=C,color=C,lit=yes|no]"
 
 
 @app.callback()
 def relight() -> None:
-    """Place lights in photos."""
+    """Place lights in photos, switch their lamps and soften their shadows."""
+
+
+def _parse(option: str, text: str, kind: "type[Value]", first: Callable[[str], Fields]) -> "Value":
+    """A leading value, which `first` reads, and then settings as `,key=value`."""
+    from relight.edit import explain
+
+    leading, *settings = re.split(r",(?=\s*\w+\s*=)", text.strip().rstrip(","))
+    try:
+        fields = first(leading)
+        for setting in settings:
+            key, value = (part.strip() for part in setting.split("=", 1))
+            if key in fields:
+                raise ValueError(f"{key} is given twice")
+            is_rgb = key == "color" and re.fullmatch(r"[\d.\s]+(,[\d.\s]+){2}", value)
+            fields[key] = value.split(",") if is_rgb else value
+        return kind.model_validate(fields)
+    except ValueError as error:
+        raise ValueError(f"{option} {text!r}: {explain(error)}") from None
+
+
+def _position(text: str) -> Fields:
+    if text.count(",") != 2:
+        raise ValueError(f"write {LIGHT_FORM}")
+    return {"position": text.split(",")}
 
 
 def parse_light(text: str) -> "Light":
-    from pydantic import ValidationError
+    from relight.edit import Light
 
-    from relight.edit import Light, explain
-
-    position, *settings = re.split(r",(?=\s*\w+\s*=)", text.strip().rstrip(","))
-    fields: dict[str, object] = {"position": position.split(",")}
-    if position.count(",") != 2:
-        raise ValueError(f"--light {text!r}: write {LIGHT_FORM}")
-    for setting in settings:
-        key, value = (part.strip() for part in setting.split("=", 1))
-        if key in fields:
-            raise ValueError(f"--light {text!r}: {key} is given twice")
-        fields[key] = (
-            value.split(",")
-            if key == "color" and re.fullmatch(r"[\d.\s]+(,[\d.\s]+){2}", value)
-            else value
-        )
-    try:
-        return Light.model_validate(fields)
-    except ValidationError as error:
-        raise ValueError(f"--light {text!r}: {explain(error)}") from None
+    return _parse("--light", text, Light, _position)
 
 
-def _edit(file: Path | None, lights: list[str], ambient: float | None) -> "Edit":
+def parse_fixture(text: str) -> "Fixture":
+    from relight.edit import Fixture
+
+    return _parse("--fixture", text, Fixture, lambda path: {"mask": Path(path.strip())})
+
+
+def _edit(file: Path | None, lights: list[str], fixtures: list[str], **given: object) -> "Edit":
     from relight.edit import Edit
 
     saved = Edit.load(file) if file else Edit()
-    return Edit(
-        ambient=saved.ambient if ambient is None else ambient,
-        ambient_color=saved.ambient_color,
-        lights=[*saved.lights, *map(parse_light, lights)],
-    )
+    added = {
+        "lights": [*saved.lights, *map(parse_light, lights)],
+        "fixtures": [*saved.fixtures, *map(parse_fixture, fixtures)],
+    }
+    overrides = {name: value for name, value in given.items() if value is not None}
+    return Edit.model_validate(dict(saved) | added | overrides)
 
 
 def _outputs(photos: list[Path], output: Path, into_folder: bool, overwrite: bool) -> list[Path]:
@@ -96,6 +113,14 @@ def apply(
     ambient: Annotated[
         float | None, typer.Option(help="Scale the photo's own light. [default: 1]")
     ] = None,
+    ambient_color: Annotated[str | None, typer.Option(help="Tint the photo's own light.")] = None,
+    fixture: Annotated[
+        list[str] | None,
+        typer.Option(metavar=FIXTURE_FORM, help="Switch a masked lamp: -1 off, 1 on or doubled."),
+    ] = None,
+    softness: Annotated[
+        float | None, typer.Option(help="From -1, sharper shadows, to 1, softer. [default: 0]")
+    ] = None,
     edit: Annotated[
         Path | None, typer.Option(help="A saved edit, which the options above add to.")
     ] = None,
@@ -106,7 +131,7 @@ def apply(
     guidance: Annotated[float, typer.Option(help="Classifier-free guidance.")] = 1.0,
     seed: Annotated[int, typer.Option(help="Matters from two steps up.")] = 0,
     joint: Annotated[
-        bool, typer.Option("--joint", help="All lights in one pass; up to three.")
+        bool, typer.Option("--joint", help="One pass, for up to three lights and a fixture.")
     ] = False,
     weights: Annotated[Path | None, typer.Option(help="A folder of other weights.")] = None,
     device: Annotated[str, typer.Option(help="cpu, cuda, mps or auto.")] = "cpu",
@@ -118,7 +143,14 @@ def apply(
     into_folder = len(photos) > 1 or Path(output).is_dir() or output.endswith(("/", "\\"))
     try:
         chosen, sampling = (
-            _edit(edit, light or [], ambient),
+            _edit(
+                edit,
+                light or [],
+                fixture or [],
+                ambient=ambient,
+                ambient_color=ambient_color,
+                softness=softness,
+            ),
             Sampling(steps=steps, guidance=guidance, seed=seed),
         )
         targets = _outputs(photos, Path(output), into_folder, overwrite)

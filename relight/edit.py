@@ -6,8 +6,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
+from relight.mask import DATA_URL, Mask
 from unilight.color import RGB, linear_rgb
 from unilight.files import atomic
 
@@ -15,13 +26,22 @@ MAX_DISTANCE = 20.0
 MAX_INTENSITY = 1000.0
 MAX_RADIUS = 2.0
 MAX_LIGHTS = 64
+MAX_FIXTURES = 16
 MAX_STEPS = 100
+SWITCHED_ON_COLOR = "3400K"
 
 
 def _known_color(color: str | RGB) -> str | RGB:
     if not all(0 <= channel <= 1 for channel in linear_rgb(color)):
         raise ValueError("linear RGB values must be from 0 to 1")
     return color
+
+
+def _read_mask(source: object, info: ValidationInfo) -> Mask:
+    """A path in an edit file starts from that file's folder."""
+    if info.context and isinstance(source, str) and not source.startswith(DATA_URL):
+        source = info.context["folder"] / source
+    return Mask.read(source)
 
 
 Color = Annotated[str | RGB, AfterValidator(_known_color)]
@@ -37,7 +57,8 @@ def explain(error: Exception) -> str:
     fault = error.errors()[0]
     field = ".".join(str(part) for part in fault["loc"])
     message = fault["msg"].removeprefix("Value error, ")
-    if fault["type"] == "missing" or not field:
+    is_picture = field.endswith("mask") and not isinstance(fault["input"], os.PathLike | str)
+    if fault["type"] == "missing" or not field or is_picture:
         return f"{field}: {message}".removeprefix(": ")
     return f"{field} = {fault['input']!r:.60}: {message}"
 
@@ -60,18 +81,39 @@ class Light(_Value):
         return self.intensity * red, self.intensity * green, self.intensity * blue
 
 
+class Fixture(_Value):
+    """A lamp in the photo. `change` is -1 for off, 0 for kept, and 1 for doubled or switched on."""
+
+    mask: Annotated[Mask, PlainValidator(_read_mask), PlainSerializer(Mask.to_url)]
+    change: float = Field(default=0.0, ge=-1, le=1)
+    color: Color | None = None
+    lit: bool | None = None  # whether it is lit in the photo; None judges by its brightness
+
+    def power(self, lit: bool) -> RGB:
+        """Its light after the edit, where 1 is what a lit lamp gives now."""
+        level = max(lit + self.change, 0)
+        red, green, blue = linear_rgb(self.color or ("white" if lit else SWITCHED_ON_COLOR))
+        return level * red, level * green, level * blue
+
+
 class Edit(_Value):
-    """`ambient` and `ambient_color` scale the light that the photo already has."""
+    """`ambient` and `ambient_color` scale all the photo's light but that of `fixtures`."""
 
     version: Literal[1] = Field(default=1, repr=False)
     ambient: float = Field(default=1.0, ge=0, le=MAX_INTENSITY)
     ambient_color: Color = "white"
     lights: Sequence[Light] = Field(default=(), max_length=MAX_LIGHTS)
+    fixtures: Sequence[Fixture] = Field(default=(), max_length=MAX_FIXTURES)
+    softness: float = Field(default=0.0, ge=-1, le=1)
 
-    @field_validator("lights")
+    @field_validator("lights", "fixtures")
     @classmethod
-    def _frozen(cls, lights: Sequence[Light]) -> tuple[Light, ...]:
-        return tuple(lights)
+    def _frozen(cls, values: Sequence[_Value]) -> tuple[_Value, ...]:
+        return tuple(values)
+
+    @property
+    def shining(self) -> tuple[Light, ...]:
+        return tuple(light for light in self.lights if any(light.power))
 
     @property
     def ambient_power(self) -> RGB:
@@ -85,9 +127,8 @@ class Edit(_Value):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Edit":
         try:
-            return cls.model_validate(
-                json.loads(Path(path).read_bytes())
-            )  # json detects the encoding
+            fields = json.loads(Path(path).read_bytes())  # json detects the encoding
+            return cls.model_validate(fields, context={"folder": Path(path).parent})
         except ValidationError as error:
             raise ValueError(f"{path}: {explain(error)}") from None
         except ValueError as error:

@@ -1,45 +1,21 @@
 """An opened photo. The costly work is done once, and edits are cheap after it."""
 
-from collections.abc import Sequence
-from functools import lru_cache, partial, reduce
+from functools import lru_cache
 
 import torch
 
 from relight import space
-from relight.conditions import LIGHT_BLOCKS, Lighting, conditions_for
-from relight.edit import MAX_DISTANCE, MAX_LIGHTS, Edit, Light, Sampling
+from relight.compositing import Compositor
+from relight.edit import MAX_DISTANCE, Edit, Fixture, Light, Sampling
 from relight.geometry import Geometry
-from relight.hints import Layer
+from relight.lamps import lit_spots
 from relight.picture import Picture
 from relight.pipeline import RelightPipeline
 from relight.upsampling import Canvas
-from unilight.color import RGB
-from unilight.devices import fast_precision
 from unilight.images import Photo
 
 Position = tuple[float, float, float]
 CLICK_GAP = 0.9
-
-
-def _predict(
-    pipeline: RelightPipeline,
-    geometry: Geometry,
-    ambient: RGB,
-    lights: Sequence[Light],
-    sampling: Sampling,
-) -> Layer:
-    """One pass of the transformer. The layer comes back on the CPU, where photos are kept."""
-    values = (
-        ambient,
-        [light.position for light in lights],
-        [light.power for light in lights],
-        [light.radius for light in lights],
-    )
-    lighting = Lighting(*(torch.tensor([value], device=geometry.photo.device) for value in values))
-    conditions = conditions_for(geometry, lighting)
-    with fast_precision(geometry.photo.device):
-        layer = pipeline(conditions, sampling.steps, sampling.guidance, sampling.seed)
-    return Layer(layer.gain.cpu(), layer.glow.cpu())
 
 
 class Scene:
@@ -52,8 +28,8 @@ class Scene:
         self.height, self.width = photo.pixels.shape[:2]
         self.extent = space.frame_extent(self.height, self.width)
         self.camera_z = float(geometry.camera_z)
-        # Neither cache refers back to the scene, so dropping the scene frees its pixels at once.
-        self._predict = lru_cache(MAX_LIGHTS)(partial(_predict, pipeline, geometry))
+        self._compositor = Compositor(pipeline, geometry, (self.height, self.width))
+        # The cache does not refer back to the scene, so dropping that frees its pixels at once.
         self._canvas = lru_cache(2)(lambda side: Canvas(photo.within(side), offsets))
 
     def render(
@@ -68,29 +44,28 @@ class Scene:
     ) -> Picture:
         """The photo under `edit`, at full size or shrunk to `max_side` for a preview.
 
-        Each light is one cached pass at unit white, and colour and intensity are arithmetic on it.
+        Each light or fixture is one cached pass, and its colour and strength are arithmetic on it.
         `joint=True` sends the whole edit through the transformer in one pass instead.
         """
         sampling = Sampling(steps=steps, guidance=guidance, seed=seed)
         if max_side is not None and max_side < 1:
             raise ValueError(f"max_side = {max_side}: it must be at least 1")
-        lights = tuple(light for light in edit.lights if any(light.power))
-        ambient, layer = torch.tensor(edit.ambient_power), None
-        if joint and len(lights) > LIGHT_BLOCKS:
-            raise ValueError(f"joint=True takes up to {LIGHT_BLOCKS} lights, not {len(lights)}")
-        if joint and lights:
-            ambient, layer = torch.zeros(3), self._predict(edit.ambient_power, lights, sampling)
-        elif lights:
-            layer = reduce(Layer.plus, (self._layer(light, sampling) for light in lights))
+        if joint:
+            layer, ceiling = self._compositor.joint(edit, sampling), None
+        else:
+            layer, ceiling = self._compositor.layered(edit, sampling)
         long_side = max(self.height, self.width)
         canvas = self._canvas(min(max_side or long_side, long_side))
-        return Picture(canvas.lit(ambient, layer), canvas.photo)
+        linear = canvas.scaled(edit.ambient_power) if layer is None else canvas.lit(layer, ceiling)
+        return Picture(linear, canvas.photo)
 
-    def _layer(self, light: Light, sampling: Sampling) -> Layer:
-        white = Light(position=light.position, radius=light.radius)
-        return self._predict((0.0, 0.0, 0.0), (white,), sampling).times(
-            torch.tensor(light.power)[:, None, None]
-        )
+    def looks_lit(self, fixture: Fixture) -> bool:
+        """Whether the lamp is lit in the photo, going by its brightness."""
+        return self._compositor.looks_lit(fixture.mask)
+
+    def lit_spots(self) -> list[tuple[float, float]]:
+        """Where there seem to be lit lamps, as (u, v), the largest first."""
+        return lit_spots(self.geometry.photo)
 
     def in_front_of(self, u: float, v: float, gap: float) -> Position:
         """The point that shows at (u, v) and is `gap` nearer than the surfaces around there.

@@ -4,6 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from relight.filters import surface_blurred
 from relight.geometry import Geometry, dot
 from relight.layers import frame_grid, resized
 
@@ -53,20 +54,6 @@ def _march(
     return slab.amax(1, keepdim=True), shell.amax(1, keepdim=True), fraction
 
 
-def _neighbours(image: Tensor, spacing: int) -> Tensor:
-    """B x C x 3 x 3 x H x W, as a view."""
-    padded = F.pad(image, (spacing,) * 4, "replicate")
-    return padded.unfold(2, image.shape[2], spacing).unfold(3, image.shape[3], spacing)
-
-
-def _blurred(image: Tensor, relief: Tensor, spacing: int) -> Tensor:
-    """One pass of a binomial blur that stops at depth edges."""
-    step = (_neighbours(relief, spacing) - relief[:, :, None, None]) / (0.04 + 0.03 * spacing)
-    taps = 2 - torch.arange(-1, 2, device=image.device).abs()
-    weights = (taps[:, None] * taps)[..., None, None] / (1 + step.square_()).square_()
-    return (_neighbours(image, spacing) * weights).sum((2, 3)) / weights.sum((2, 3))
-
-
 def visibility(geometry: Geometry, light: Tensor, radius: Tensor) -> Tensor:
     """How much of a light each pixel sees: soft, hard, and hard past thin shells."""
     depth, points = geometry.depth[..., ::2, ::2], geometry.points[..., ::2, ::2]
@@ -76,10 +63,10 @@ def visibility(geometry: Geometry, light: Tensor, radius: Tensor) -> Tensor:
     penumbra_pixels = (
         (radius + 0.05) * fraction / (1.05 - fraction) / depth * max(depth.shape[2:]) / 2
     )
-    hard = _blurred(torch.cat([slab, shell, slab * penumbra_pixels], 1), relief, 1)
+    hard = surface_blurred(torch.cat([slab, shell, slab * penumbra_pixels], 1), relief, 1)
     soft, weight, penumbra = hard[:, :1], hard[:, :1], hard[:, 2:]
     for spacing in (2, 3, 6, 11):
-        wider, weight, penumbra = _blurred(
+        wider, weight, penumbra = surface_blurred(
             torch.cat([soft, weight, penumbra], 1), relief, spacing
         ).split(1, 1)
         soft = torch.lerp(soft, wider, (penumbra / (weight + 1e-4) / spacing - 0.5).clamp(0, 1))

@@ -1,4 +1,4 @@
-"""TokenLight's network: one sequence of image, noisy-target and attribute tokens.
+"""TokenLight's network: one sequence of image, mask, noisy-target and attribute tokens.
 
 It predicts the clean flow variable, the log ratio of the true picture to the hinted one. A small
 convolutional stem and head around the sequence carry edges finer than a token.
@@ -10,9 +10,13 @@ from diffusers import ConfigMixin, ModelMixin
 from diffusers.configuration_utils import register_to_config
 from torch import Tensor, nn
 
-from relight.conditions import ATTRIBUTES, Conditions
+from relight.branch import Branch
+from relight.conditions import CONTROL_ATTRIBUTES, LIGHT_ATTRIBUTES, Conditions
+from relight.filters import grey
 from relight.hints import CUE_CHANNELS
+from relight.lamp_hints import LAMP_CUES, LAMP_FILTERS
 from relight.layers import Conv, Down, Up, frame_grid, resized, stacked
+from relight.softness import SOFTNESS_CUES, SOFTNESS_FILTERS
 
 SCENE_CHANNELS = 10
 HINT_CHANNELS = 5 + CUE_CHANNELS
@@ -81,11 +85,23 @@ def _planes(conditions: Conditions) -> tuple[Tensor, Tensor]:
     return torch.cat(scene, 1), torch.cat(hint, 1)
 
 
+def _own_light(conditions: Conditions) -> Tensor:
+    """The hinted light without the added ones, free of overall brightness."""
+    light = grey(conditions.hinted.gain * conditions.geometry.shading)
+    if conditions.light_share is not None:
+        light = light * (1 - conditions.light_share).clamp(min=0)
+    return (light / (light.mean((2, 3), keepdim=True) + 1e-12) + 0.01).log() / 2
+
+
 class LightTransformer(ModelMixin, ConfigMixin):
+    """With `controls` it also switches fixtures and softens shadows."""
+
     config_name = "config.json"
 
     @register_to_config
-    def __init__(self, backbone_width: int, width: int, layers: int, heads: int) -> None:
+    def __init__(
+        self, backbone_width: int, width: int, layers: int, heads: int, controls: bool = False
+    ) -> None:
         super().__init__()
         widths = [width // 8, width // 4, width // 2]
         self.stem = Down(SCENE_CHANNELS + HINT_CHANNELS + 3, widths[0])
@@ -99,7 +115,7 @@ class LightTransformer(ModelMixin, ConfigMixin):
             FourierEmbedding(1, width, 4.0),
         )
         self.attribute = FourierEmbedding(1, width, 2.0)
-        self.roles = nn.Parameter(0.5 * torch.randn(1, ATTRIBUTES, width))
+        self.roles = nn.Parameter(0.5 * torch.randn(1, LIGHT_ATTRIBUTES, width))
         self.blocks = nn.Sequential(
             *(Block(width, heads) for _ in range(layers)), nn.LayerNorm(width)
         )
@@ -107,43 +123,75 @@ class LightTransformer(ModelMixin, ConfigMixin):
             Up(coarse, fine) for fine, coarse in zip(widths, [*widths[1:], width], strict=True)
         )
         self.head = Conv(widths[0], 9, gain=0)
+        if controls:
+            self.control_roles = nn.Parameter(0.5 * torch.randn(1, CONTROL_ATTRIBUTES, width))
+            shared = SCENE_CHANNELS + 4
+            self.softness = Branch(shared, SOFTNESS_CUES, SOFTNESS_FILTERS, width, boldness=0.3)
+            self.lamp = Branch(shared, LAMP_CUES, LAMP_FILTERS, width, boldness=1.0)
 
     def forward(self, noisy: Tensor, sigma: Tensor, conditions: Conditions, keep: Tensor) -> Tensor:
         """`sigma` runs from 1, pure noise, to 0. `keep=False` drops the edit and its hint."""
         scene, hint = _planes(conditions)
-        signal = noisy * (
-            1 - sigma[:, None, None, None]
-        )  # pure noise says nothing, so it leaves no grain
-        skips = [self.stem(stacked(scene, hint * keep[:, None, None, None], signal))]
-        for down in self.downs:
-            skips.append(down(skips[-1]))  # 1/4 and 1/8 of the size
+        kept = keep[:, None, None, None]
+        signal = noisy * (1 - sigma[:, None, None, None])  # pure noise would only leave grain
+        wanted = {"softness": conditions.softness_cues, "lamp": conditions.lamp_cues}
+        cues = {name: planes for name, planes in wanted.items() if planes is not None}
+        if cues and not self.config.controls:
+            raise ValueError("these weights only add lights: they know no fixtures or softness")
 
-        target = self.target_tokens(skips[-1])  # B x width x H/16 x W/16
-        image = self.image_tokens(
-            stacked(
-                F.dropout2d(conditions.geometry.features, 0.1, self.training),
-                F.avg_pool2d(scene, 16),
+        skips, grids, pyramids = [], [], {}
+        if conditions.light_share is not None:
+            skips = [self.stem(stacked(scene, hint * kept, signal))]
+            for down in self.downs:
+                skips.append(down(skips[-1]))  # 1/4 and 1/8 of the size
+            grids.append(self.target_tokens(skips[-1]))  # B x width x H/16 x W/16
+        for name, planes in cues.items():
+            inputs = stacked(scene, _own_light(conditions) * kept, signal, planes * kept)
+            *pyramids[name], grid = getattr(self, name).encode(inputs)
+            grids.append(grid)
+        attended = self._attend(grids, scene, sigma, conditions, keep)
+
+        grey_signal, ratio = signal.mean(1, keepdim=True), torch.zeros_like(noisy)
+        for name, grid in zip(cues, attended[len(attended) - len(cues) :], strict=True):
+            ratio = ratio + getattr(self, name).decode(
+                grid, pyramids[name], cues[name], grey_signal
             )
-        )
-        place = self.place(frame_grid(target).flatten(1).T) + self.noise_level(sigma[:, None, None])
-        absent = conditions.attributes.isnan() | ~keep[:, None]
-        attributes = self.attribute(conditions.attributes.nan_to_num()[..., None]).masked_fill(
-            absent[..., None], -1
-        )
-        sequence = [
-            target.flatten(2).mT + place,
-            image.flatten(2).mT + place,
-            attributes + self.roles,
-        ]
-        tokens = self.blocks(torch.cat(sequence, 1))[:, : place.shape[1]]  # B x tokens x width
-
-        x = tokens.unflatten(1, target.shape[2:]).permute(0, 3, 1, 2)
+        if conditions.light_share is None:
+            return ratio
+        x = attended[0]
         for up in reversed(self.ups):
             x = up(x, skips.pop())
         # The head works at half size and gives each pixel a local linear model of finer channels.
         # So it can keep or undo the hint's shadows and highlights, but cannot draw its own texture.
         offset, tint, slopes = resized(self.head(x).float().contiguous(), noisy).split([1, 3, 5], 1)
-        fine = torch.cat(
-            [hint[:, 1:2], hint[:, 4:6], scene[:, 3:4], signal.mean(1, keepdim=True)], 1
+        fine = torch.cat([hint[:, 1:2], hint[:, 4:6], scene[:, 3:4], grey_signal], 1)
+        lights = offset + 0.2 * tint + (slopes * fine).sum(1, keepdim=True)
+        if not cues:
+            return lights
+        # The branches correct only the photo's own part of each pixel.
+        return (lights.exp() + (1 - conditions.light_share) * ratio.expm1()).clamp(min=0.02).log()
+
+    def _attend(
+        self,
+        grids: list[Tensor],
+        scene: Tensor,
+        sigma: Tensor,
+        conditions: Conditions,
+        keep: Tensor,
+    ) -> list[Tensor]:
+        """Grids of tokens, after one sequence has joined them with the image and the attributes."""
+        features = F.dropout2d(conditions.geometry.features, 0.1, self.training)
+        image = self.image_tokens(stacked(features, F.avg_pool2d(scene, 16)))
+        place = self.place(frame_grid(image).flatten(1).T) + self.noise_level(sigma[:, None, None])
+        roles = (
+            torch.cat([self.roles, self.control_roles], 1) if self.config.controls else self.roles
         )
-        return offset + 0.2 * tint + (slopes * fine).sum(1, keepdim=True)
+        values = conditions.attributes[:, : roles.shape[1]]
+        absent = (values.isnan() | ~keep[:, None])[..., None]
+        attributes = self.attribute(values.nan_to_num()[..., None]).masked_fill(absent, -1)
+        sequence = [grid.flatten(2).mT + place for grid in (*grids, image)]
+        tokens = self.blocks(torch.cat([*sequence, attributes + roles], 1))  # B x tokens x width
+        return [
+            part.unflatten(1, image.shape[2:]).permute(0, 3, 1, 2)
+            for part in tokens.split(place.shape[1], 1)[: len(grids)]
+        ]

@@ -5,17 +5,28 @@ reduced once per photo to their centre of mass, so an edit costs one bilinear lo
 moves to the side of an edge that looks like the pixel, and can neither overshoot nor copy texture.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 from relight.hints import Layer
+from unilight.color import RGB
 from unilight.images import Photo
 
 STRIP_PIXELS = 1_000_000
 _COLOR_SIGMA = 0.07  # in square-rooted linear values
 _SPACE_SIGMA = 0.9  # in working pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Ceiling:
+    """Holds down the bright pixels of a dimmed lamp that are too fine for the working size."""
+
+    level: Tensor
+    strength: Tensor  # 0 leaves a pixel alone
 
 
 def edge_offsets(guide: Tensor, working: Tensor) -> Tensor:
@@ -61,20 +72,28 @@ class Canvas:
         grid = torch.stack(torch.meshgrid(x, y[rows], indexing="xy"), -1)[None]
         return self.photo.linear(rows), grid + _look_up(self._offsets, grid).permute(0, 2, 3, 1)
 
-    def lit(self, ambient: Tensor, layer: Layer | None) -> np.ndarray:
-        """H x W x 3 linear values of the photo under `ambient` (RGB) plus a layer."""
+    def scaled(self, gain: RGB) -> np.ndarray:
+        """H x W x 3 linear values of the photo times a colour."""
         result = torch.empty(self.photo.pixels.shape)
-        ambient = ambient[:, None, None]
         for rows in self._strips:
-            if layer is None:
-                strip = self.photo.linear(rows)[0] * ambient
-            else:
-                linear, grid = self._only_strip or self._prepared(rows)
-                # As a batch of two, because grid_sample gives each core one item.
-                gain, glow = _look_up(
-                    torch.cat([layer.gain + ambient, layer.glow]), grid.expand(2, -1, -1, -1)
-                )
-                strip = glow.addcmul_(linear[0], gain)
+            result[rows] = self.photo.linear(rows)[0].permute(1, 2, 0) * torch.tensor(gain)
+        return result.numpy()
+
+    def lit(self, layer: Layer, ceiling: Ceiling | None = None) -> np.ndarray:
+        """H x W x 3 linear values of the photo under a layer."""
+        result = torch.empty(self.photo.pixels.shape)
+        # As a batch of two, because grid_sample gives each core one item.
+        fields = torch.cat([layer.gain, layer.glow])
+        if ceiling:
+            fields = torch.cat([fields, torch.cat([ceiling.level, ceiling.strength])], 1)
+        for rows in self._strips:
+            linear, grid = self._only_strip or self._prepared(rows)
+            found = _look_up(fields, grid.expand(2, -1, -1, -1))
+            strip = found[1, :3].addcmul_(linear[0], found[0, :3])
+            if ceiling:
+                level, strength = found[:, 3]
+                peak = strip.amax(0).add_(1e-9)
+                strip *= level.div_(peak).clamp_(max=1).sub_(1).mul_(strength).add_(1)
             torch.stack(strip.unbind(), -1, out=result[rows])
         return result.numpy()
 

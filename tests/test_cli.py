@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from relight import Edit, Light, Relighter, cli
+from relight import Edit, Fixture, Light, Relighter, cli
 
 
 @pytest.fixture
@@ -32,6 +32,23 @@ def test_options_and_an_edit_file_match_python(run, scene):
     assert run(line) == (0, "")
     expected = scene.render(Edit(ambient=0.3, lights=[fill, key])).to_pil()
     np.testing.assert_array_equal(Image.open("out.png"), expected)
+
+
+def test_fixtures_softness_and_tint_match_python(run, scene):
+    mask = np.zeros((150, 155), bool)
+    mask[20:40, 10:30] = True
+    Image.fromarray(mask).save("lamp,1.png")
+    line = "in.png --fixture lamp,1.png,change=1,color=red --softness -0.5 --ambient-color 9000K"
+    assert run(f"{line} -o out.png") == (0, "")
+    lamp = Fixture(mask=mask, change=1, color="red")
+    expected = scene.render(Edit(fixtures=[lamp], softness=-0.5, ambient_color="9000K")).to_pil()
+    np.testing.assert_array_equal(Image.open("out.png"), expected)
+
+    Image.fromarray(mask[:50]).save("wide.png")
+    Image.fromarray(mask[50:]).save("empty.png")
+    for name, fault in (("wide", "aspect"), ("empty", "is empty"), ("absent", "No such file")):
+        code, error = run(f"in.png --fixture {name}.png -o bad.png")
+        assert code and fault in error and error.count("\n") == 1
 
 
 def test_lights_parse_as_people_type_them():

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bench.render import shapes
+from bench.render import fixtures, shapes
 from bench.render.placement import lamp_for
 from bench.render.spec import Camera, Lamp, Material, Part, placed
 from bench.views import View
@@ -75,3 +75,25 @@ def test_views_round_trip(tmp_path):
     assert view.facts == {"kind": "room"}
     for name, layer in layers.items():
         np.testing.assert_array_equal(view.layers[name], layer.astype(np.float16))
+
+
+def test_a_shade_shapes_its_fixtures_light_and_each_has_its_own_switch(tmp_path):
+    from bench.render.blender import FIRST_FIXTURE_INDEX, Studio
+
+    rng = np.random.default_rng(0)
+    dome = fixtures.dome(rng, fixtures.aimed((-0.8, 0, 1), (0, 0, -1)), 0.2)
+    panel = fixtures.panel(rng, fixtures.aimed((0.8, 0, 1), (0, 0, -1)), (0.1, 0.1), 0.02)
+    studio = Studio(tmp_path, tmp_path, samples=64)
+    studio.scene.cycles.use_denoising = False
+    studio.add((FLOOR,))
+    studio.install((dome, panel))
+    dark = studio.shoot(OVERHEAD)
+    assert dark["Combined"].max() == 0 and dark["Object Index"][16, 7] == FIRST_FIXTURE_INDEX
+    under_dome, under_panel = (
+        studio.shoot(OVERHEAD, lamp=fixture)["Combined"][16, :, 1] for fixture in (dome, panel)
+    )
+    floor_x = np.linspace(-32, 32, 33) / 33 * 5 * np.tan(np.radians(20))
+    bare_bulb = (1 + (floor_x + 0.8) ** 2) ** -1.5
+    assert under_dome[11] == pytest.approx(bare_bulb[11], rel=0.1)
+    assert under_dome[32] < 0.7 * bare_bulb[32]  # in the rim's penumbra
+    assert under_panel[20] == pytest.approx((1 + (floor_x[20] - 0.8) ** 2) ** -2, rel=0.1)

@@ -8,6 +8,12 @@ from transformers import Dinov2Config, Dinov2Model, logging
 TAPS = 4
 
 
+def normalized(display: Tensor) -> Tensor:
+    """By ImageNet's mean and deviation, as pretrained networks expect."""
+    mean, std = display.new_tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]
+    return (display - mean) / std
+
+
 class Backbone(nn.Module):
     """Loaded from the Hugging Face Hub by name. None gives a tiny untrained one, for smoke runs."""
 
@@ -31,11 +37,8 @@ class Backbone(nn.Module):
         rows, columns = (round(side / patch_pixels) for side in display.shape[2:])
         patch = self.model.config.patch_size
         pixels = F.interpolate(display, (rows * patch, columns * patch), mode="bicubic")
-        mean, std = pixels.new_tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[
-            ..., None, None
-        ]
         states = self.model(
-            ((pixels - mean) / std).to(self.model.dtype), output_hidden_states=True
+            normalized(pixels).to(self.model.dtype), output_hidden_states=True
         ).hidden_states
         stride = (len(states) - 1) // TAPS
         taps = [F.layer_norm(state[:, 1:], (self.width,)) for state in states[stride::stride]]

@@ -132,8 +132,10 @@ def _from_array(array: np.ndarray) -> Photo:
     return _split(pixels.copy())
 
 
-def read_photo(source: Source) -> Photo:
-    """From a path, a PIL image or an array. Float arrays are taken as linear light."""
+def read_photo(source: Source | bytes) -> Photo:
+    """From a path, a file's bytes, a PIL image or an array. Float arrays are linear light."""
+    if isinstance(source, bytes):
+        return _decode(source, "the image")
     if isinstance(source, np.ndarray):
         return _from_array(source)
     if isinstance(source, Image.Image):

@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-import numpy as np
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 from torchvision.utils import save_image
 from tqdm import tqdm
@@ -12,6 +10,8 @@ from tqdm import tqdm
 from bench.evaluate.scoring import (
     Case,
     candidates,
+    cells,
+    photo_of,
     planes,
     scored,
     summarize,
@@ -22,31 +22,8 @@ from bench.metrics import level
 from bench.stage import Stage
 from bench.views import View, view_files
 from relight import Light, Relighter
-from unilight import tone
-from unilight.images import display_codes
 
 SHEET_ROWS = 12
-CELL = 208
-
-
-def photo_of(view: View) -> np.ndarray:
-    """The ambient picture in 8 bits, white-balanced so that a cast does not handicap the input."""
-    ambient, albedo, sky = (
-        view.layers[name].astype(np.float32) for name in ("ambient", "albedo", "sky")
-    )
-    light, paint = ((picture * (1 - sky)).mean((0, 1)) + 1e-4 for picture in (ambient, albedo))
-    balanced = ambient * paint / light
-    return display_codes(balanced * min(1.2, level(planes(balanced)).item()))
-
-
-def _cells(pictures: Tensor) -> Tensor:
-    fitted = F.interpolate(
-        pictures, scale_factor=CELL / max(pictures.shape[2:]), mode="bilinear", antialias=True
-    )
-    across, down = CELL - fitted.shape[3], CELL - fitted.shape[2]
-    return F.pad(
-        tone.encode(fitted), (across // 2, across - across // 2, down // 2, down - down // 2)
-    )
 
 
 def score_views(relighter: Relighter, folder: Path) -> tuple[list[Case], Tensor]:
@@ -64,7 +41,7 @@ def score_views(relighter: Relighter, folder: Path) -> tuple[list[Case], Tensor]
             cases.append(scored(name, groups, pictures, target * level(target)))
             lit = torch.cat([pictures[1:], target])
             if name not in rows and len(rows) < SHEET_ROWS:
-                rows[name] = _cells(torch.cat([pictures[:1], lit * level(lit)]))
+                rows[name] = cells(torch.cat([pictures[:1], lit * level(lit)]))
     return cases, torch.cat(list(rows.values()))
 
 

@@ -8,16 +8,21 @@ from pathlib import Path
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 from scipy.stats import bootstrap
 from torch import Tensor
 
-from bench.metrics import fitted_psnr
+from bench.metrics import fitted_psnr, level
 from bench.stage import Stage
+from bench.views import View
 from relight import Edit, Light, Relighter, Scene
 from relight.hints import light_hint
 from relight.layers import resized
+from unilight import tone
+from unilight.images import display_codes
 
-RUNS = {"geometry_final": "geometry", "transformer": "transformer"}  # and their shipped names
+CELL = 208
+RUNS = {"geometry_final": "geometry", "controls": "transformer"}  # and their shipped names
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,26 @@ class Case:
 
 def planes(picture: np.ndarray) -> Tensor:
     return torch.from_numpy(picture.astype(np.float32)).permute(2, 0, 1)[None]
+
+
+def photo_of(view: View) -> np.ndarray:
+    """The ambient picture in 8 bits, white-balanced so that a cast does not handicap the input."""
+    ambient, albedo, sky = (
+        view.layers[name].astype(np.float32) for name in ("ambient", "albedo", "sky")
+    )
+    light, paint = ((picture * (1 - sky)).mean((0, 1)) + 1e-4 for picture in (ambient, albedo))
+    balanced = ambient * paint / light
+    return display_codes(balanced * min(1.2, level(planes(balanced)).item()))
+
+
+def cells(pictures: Tensor) -> Tensor:
+    fitted = F.interpolate(
+        pictures, scale_factor=CELL / max(pictures.shape[2:]), mode="bilinear", antialias=True
+    )
+    across, down = CELL - fitted.shape[3], CELL - fitted.shape[2]
+    return F.pad(
+        tone.encode(fitted), (across // 2, across - across // 2, down // 2, down - down // 2)
+    )
 
 
 def trained(stage: Stage) -> Relighter:

@@ -10,7 +10,7 @@ from relight.geometry import centred
 from relight.layers import frame_grid
 from unilight import tone
 
-PICTURES = ("ambient", "second", "albedo", "lights")
+PICTURES = ("ambient", "second", "albedo", "lights", "even", "spreads", "fixtures")
 
 
 def uniform(like: Tensor, low: float = 0.0, high: float = 1.0, channels: int = 1) -> Tensor:
@@ -60,8 +60,8 @@ def _present_light(batch: Batch) -> Tensor:
     return ambient + keys.view_as(batch["lights"]).sum(1)
 
 
-def _exposed(light: Tensor, batch: Batch) -> Tensor:
-    """Between metering the light and metering the picture, with imperfect white balance."""
+def exposure(light: Tensor, batch: Batch) -> Tensor:
+    """RGB gains between metering the light and the picture, with imperfect white balance."""
     solid = 1 - batch["sky"]
     illuminant = (_mean(light.clamp(max=4) * solid) + 1e-4) / (
         _mean(batch["albedo"] * solid) + 1e-4
@@ -76,8 +76,7 @@ def _exposed(light: Tensor, batch: Batch) -> Tensor:
         0.22 / (_mean(light.clamp(max=4)).mean(1, keepdim=True) + 1e-4),
     )
     return (
-        light
-        * balance
+        balance
         * incident
         * (reflected / incident) ** uniform(light, 0, 0.6)
         * (uniform(light, -0.7, 0.4) + uniform(light, -0.4, 0.3)).exp()
@@ -88,7 +87,7 @@ def _blurred(image: Tensor, size: int) -> Tensor:
     return F.avg_pool2d(image, size, 1, size // 2, count_include_pad=False)
 
 
-def _recorded(clean: Tensor, depth: Tensor) -> Tensor:
+def recorded(clean: Tensor, depth: Tensor) -> Tensor:
     """Through a lens, a sensor, sharpening and JPEG."""
     background = (
         (1 - 1.15 / depth).clamp(0, 0.4) / 0.4 * (uniform(clean) < 0.3) * uniform(clean, 0.4, 1)
@@ -125,8 +124,13 @@ def zoomed(batch: Batch) -> Batch:
     }
 
 
+def varied(batch: Batch) -> Batch:
+    return _recoloured(mirrored(batch) if torch.rand(()) < 0.5 else batch)
+
+
 def photographed(batch: Batch) -> Batch:
     """Adds `photo`, and `clean`, the same exposure without the camera's flaws."""
-    batch = _recoloured(mirrored(batch) if torch.rand(()) < 0.5 else batch)
-    clean = _exposed(_present_light(batch), batch)
-    return batch | {"clean": clean, "photo": _recorded(clean, batch["depth"])}
+    batch = varied(batch)
+    light = _present_light(batch)
+    clean = light * exposure(light, batch)
+    return batch | {"clean": clean, "photo": recorded(clean, batch["depth"])}

@@ -13,9 +13,9 @@ SPACING = 24  # batches kept per reuse, so that repeats of one lie far apart
 class Replay(Generic[Prepared]):
     """Every `reuse`th draw is new, and the rest are recent ones. A resumed run starts it empty."""
 
-    def __init__(self, reuse: int) -> None:
+    def __init__(self, reuse: int, spacing: int = SPACING) -> None:
         self._reuse, self._draws = reuse, 0
-        self._recent: deque[Prepared] = deque(maxlen=SPACING * (reuse - 1) + 1)
+        self._recent: deque[Prepared] = deque(maxlen=spacing * (reuse - 1) + 1)
 
     def draw(self, prepare: Callable[[], Prepared]) -> Prepared:
         is_due = self._draws % self._reuse == 0

@@ -4,7 +4,8 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const [stage, frame, after] = [$("#stage"), $("#frame"), $("#after")];
 
 let photo = null;
-let controls = { ambient: 1, lights: [], sampling: { steps: 1, guidance: 1, seed: 0 } };
+const untouched = () => ({ ambient: 1, ambient_color: "6500K", softness: 0, lights: [] });
+let controls = { ...untouched(), lamps: [], sampling: { steps: 1, guidance: 1, seed: 0 } };
 let history = []; // every finished state, the present one last
 let selected = 0;
 
@@ -46,6 +47,11 @@ const draw = reporting(async () => {
         const card = $("#lights").children[index];
         if (card && !stale) $("[name=picker]", card).value = swatch;
       });
+      reply.lamp_swatches.forEach((swatch, index) => {
+        const card = $("#lamps").children[index];
+        if (card && !stale) $("[name=picker]", card).value = swatch;
+      });
+      if (!stale) $("#tint").value = reply.tint;
     }
     stage.dataset.settled = true;
   } finally {
@@ -58,16 +64,25 @@ function showSlider(input, value, text = value) {
   input.nextElementSibling.value = text;
 }
 
+function showKelvin(input, color) {
+  const kelvin = color?.endsWith("K") && parseInt(color);
+  showSlider(input, kelvin || (color ? 6500 : 3400), kelvin ? color : color ? "colour" : "own");
+}
+
+function fill(list, count, make) {
+  while ($(list).children.length > count) $(list).lastChild.remove();
+  while ($(list).children.length < count) $(list).append(make());
+}
+
 function showLight(light, index) {
   const [card, handle] = [$("#lights").children[index], $("#handles").children[index]];
-  const kelvin = light.color.endsWith("K") && parseInt(light.color);
   $("strong", card).textContent = `Light ${index + 1}`;
   $("[name=on]", card).checked = light.on;
   $("[name=z]", card).max = photo.nearest_z;
   showSlider($("[name=intensity]", card), Math.log10(light.intensity), +light.intensity.toPrecision(3));
   showSlider($("[name=z]", card), light.z, light.z.toFixed(2));
   showSlider($("[name=radius]", card), light.radius, light.radius.toFixed(2));
-  showSlider($("[name=kelvin]", card), kelvin || 6500, kelvin ? light.color : "colour");
+  showKelvin($("[name=kelvin]", card), light.color);
 
   // A light far outside the frame waits at the stage's edge.
   const x = frame.offsetLeft + light.u * frame.offsetWidth;
@@ -85,13 +100,13 @@ function showLight(light, index) {
 
 function show() {
   const count = controls.lights.length;
-  const makers = { "#lights": () => $("#blank .light").cloneNode(true), "#handles": () => document.createElement("button") };
-  for (const [list, make] of Object.entries(makers)) {
-    while ($(list).children.length > count) $(list).lastChild.remove();
-    while ($(list).children.length < count) $(list).append(make());
-  }
+  fill("#lights", count, () => $("#blank .light").cloneNode(true));
+  fill("#handles", count, () => document.createElement("button"));
   controls.lights.forEach(showLight);
   showSlider($("#ambient"), controls.ambient, controls.ambient.toFixed(2));
+  showKelvin($("#warmth"), controls.ambient_color);
+  showSlider($("#softness"), controls.softness, controls.softness.toFixed(2));
+  showLamps();
   for (const [name, value] of Object.entries(controls.sampling)) showSlider($(`[name=${name}]`), value);
   $("[name=seed]").disabled = controls.sampling.steps === 1;
   $("#count").textContent = `${count} of ${props.max_lights}`;
@@ -100,6 +115,7 @@ function show() {
 
 function changed() {
   say("");
+  if (!tool) sheet.hidden = true;
   show();
   draw();
 }
@@ -114,11 +130,13 @@ function undo() {
   if (history.length < 2) return;
   history.pop();
   controls = JSON.parse(history.at(-1));
+  useTool(null);
   changed();
 }
 
 function usePreset(name) {
-  Object.assign(controls, structuredClone(photo.presets[name] ?? { ambient: 1, lights: [] }));
+  Object.assign(controls, untouched(), structuredClone(photo.presets[name]));
+  if (!name) for (const lamp of controls.lamps) Object.assign(lamp, { on: lamp.lit, level: 1, color: null });
   selected = 0;
   finished();
 }
@@ -135,18 +153,23 @@ const open = reporting(async (name, fetchPhoto) => {
     frame.style.setProperty("--aspect", photo.width / photo.height);
     after.src = $("#before").src = photo.original;
     history = [];
+    controls.lamps = photo.lamps;
+    useTool(null);
     usePreset(photo.preset);
-    if (!photo.preset) say("Click the photo to add a light.");
+    if (photo.lamps.length) say("Switch this room's lamps in the panel.");
+    else if (!photo.preset) say(`Click the photo to add a light${photo.spots.length ? ", or a ringed lamp to switch it" : ""}.`);
   } finally {
     if (turn === opening) stage.ariaBusy = false;
   }
 });
 const openExample = (name) => open(name, () => ask("open_example", { name }));
 const openFile = (file) =>
-  open(file.name.replace(/\.\w+$/, ""), async () => {
-    if (file.size > props.max_upload_mb * 2 ** 20) throw new Error(`${file.name} is over ${props.max_upload_mb} MB.`);
-    return ask("open_upload", { path: (await upload(file)).path, replaces: photo?.token });
-  });
+  open(file.name.replace(/\.\w+$/, ""), async () => ask("open_upload", { path: await uploaded(file), replaces: photo?.token }));
+
+async function uploaded(file) {
+  if (file.size > props.max_upload_mb * 2 ** 20) throw new Error(`${file.name} is over ${props.max_upload_mb} MB.`);
+  return (await upload(file)).path;
+}
 
 const addLight = reporting(async (place) => {
   const asked = photo;
@@ -157,6 +180,7 @@ const addLight = reporting(async (place) => {
   if (!controls.lights.length && controls.ambient === 1) controls.ambient = 0.5;
   selected = controls.lights.push(light) - 1;
   finished();
+  $("#lights").lastChild.scrollIntoView({ block: "nearest", container: "nearest" });
 });
 
 function placeOf(event) {
@@ -179,7 +203,7 @@ function removeLight(node) {
   finished();
 }
 
-after.onclick = (event) => addLight(placeOf(event));
+after.onclick = (event) => (tool === "pick" ? pickLamp : addLight)(placeOf(event));
 $("#add").onclick = () => addLight({ u: 0.2 + ((0.6 * controls.lights.length) % 0.7), v: 0.25 });
 $("#handles").onpointerdown = ({ target: handle, pointerId }) => {
   const light = select(handle);
@@ -213,13 +237,19 @@ const lightFields = {
   z: ({ value }) => ({ z: +value, in_front: false }),
   on: ({ checked }) => ({ on: checked }),
 };
+const photoFields = {
+  ambient: ({ value }) => ({ ambient: +value }),
+  warmth: ({ value }) => ({ ambient_color: `${value}K` }),
+  tint: ({ value }) => ({ ambient_color: value }),
+  softness: ({ value }) => ({ softness: +value }),
+};
 $("aside").oninput = ({ target }) => {
-  if (target.id === "ambient") controls.ambient = +target.value;
+  if (target.id in photoFields) Object.assign(controls, photoFields[target.id](target));
   else if (target.closest("#sampling")) controls.sampling[target.name] = +target.value;
-  else {
+  else if (target.closest(".light")) {
     const fields = lightFields[target.name](target); // read first: selecting redraws the inputs
     Object.assign(select(target.closest(".light")), fields);
-  }
+  } else return;
   changed();
 };
 $("aside").onchange = finished;

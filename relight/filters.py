@@ -1,0 +1,47 @@
+"""Neighbourhood operations on B x C x H x W pictures at working size."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+
+def _neighbours(image: Tensor, spacing: int) -> Tensor:
+    """B x C x 3 x 3 x H x W, as a view."""
+    padded = F.pad(image, (spacing,) * 4, "replicate")
+    return padded.unfold(2, image.shape[2], spacing).unfold(3, image.shape[3], spacing)
+
+
+def surface_blurred(image: Tensor, relief: Tensor, spacing: int) -> Tensor:
+    """One pass of a binomial blur that stops at depth edges."""
+    step = (_neighbours(relief, spacing) - relief[:, :, None, None]) / (0.04 + 0.03 * spacing)
+    taps = 2 - torch.arange(-1, 2, device=image.device).abs()
+    weights = (taps[:, None] * taps)[..., None, None] / (1 + step.square_()).square_()
+    return (_neighbours(image, spacing) * weights).sum((2, 3)) / weights.sum((2, 3))
+
+
+def blurred(image: Tensor, *spacings: int) -> Tensor:
+    """Binomial passes. Spacings that double from 1 make a Gaussian about as wide as the last."""
+    for spacing in spacings:
+        for axis in (2, 3):
+            before, here, after = _shifted(image, axis, spacing)
+            image = torch.lerp(here, (before + after) / 2, 0.5)
+    return image
+
+
+def dilated(image: Tensor, *spacings: int) -> Tensor:
+    """The maximum within the sum of the spacings, if each is at most about twice those before."""
+    for spacing in spacings:
+        for axis in (2, 3):
+            before, here, after = _shifted(image, axis, spacing)
+            image = torch.maximum(here, torch.maximum(before, after))
+    return image
+
+
+def _shifted(image: Tensor, axis: int, spacing: int) -> list[Tensor]:
+    padding = (0, 0, spacing, spacing) if axis == 2 else (spacing, spacing, 0, 0)
+    padded = F.pad(image, padding, "replicate")
+    return [padded.narrow(axis, start * spacing, image.shape[axis]) for start in range(3)]
+
+
+def grey(image: Tensor) -> Tensor:
+    return image.mean(1, keepdim=True)

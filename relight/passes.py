@@ -1,0 +1,81 @@
+"""Passes of the transformer over one photo. Layers come back on the CPU, where photos are kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from relight.conditions import Lighting, conditions_for
+from relight.edit import Light, Sampling
+from relight.filters import blurred, dilated, grey
+from relight.geometry import Geometry
+from relight.hints import Layer
+from relight.lamp_hints import lamp_hint
+from relight.mask import Mask
+from relight.pipeline import RelightPipeline
+from unilight.color import RGB
+from unilight.devices import fast_precision
+
+BLACK, WHITE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
+EVEN_LIGHT_KEPT = 0.7
+
+
+@dataclass(frozen=True)
+class Switch:
+    mask: Mask
+    lit: bool
+    power: RGB  # a lit lamp is at 1 already, and an unlit one at 0
+
+
+@dataclass(frozen=True, eq=False)
+class LitLamp:
+    share: Tensor  # of the photo's light
+    whitened: Tensor  # the gain that gives the lamp's light without its colour
+    zone: Tensor  # the lamp and its edge
+
+
+def coverage_of(geometry: Geometry, mask: Mask) -> Tensor:
+    cover = torch.from_numpy(mask.coverage(*geometry.photo.shape[2:]))
+    return cover.to(geometry.photo.device)[None, None]
+
+
+def predict(
+    pipeline: RelightPipeline,
+    geometry: Geometry,
+    sampling: Sampling,
+    ambient: RGB,
+    lights: Sequence[Light] = (),
+    softness: float = 0.0,
+    switch: Switch | None = None,
+) -> Layer:
+    def batch(values: object, *shape: int) -> Tensor:
+        return geometry.photo.new_tensor(values).view(1, *shape)
+
+    lighting = Lighting(
+        batch(ambient, 3),
+        batch([light.position for light in lights], len(lights), 3),
+        batch([light.power for light in lights], len(lights), 3),
+        batch([light.radius for light in lights], len(lights)),
+        batch(softness) if softness else None,
+        batch(switch.power, 3) if switch else None,
+    )
+    lamp = lamp_hint(geometry, coverage_of(geometry, switch.mask), switch.lit) if switch else None
+    conditions = conditions_for(geometry, lighting, lamp)
+    with fast_precision(geometry.photo.device):
+        layer = pipeline(conditions, sampling.steps, sampling.guidance, sampling.seed)
+    return Layer(layer.gain.cpu(), layer.glow.cpu())
+
+
+def lit_lamp(
+    pipeline: RelightPipeline, geometry: Geometry, sampling: Sampling, mask: Mask
+) -> LitLamp:
+    """A lamp's own light is what goes when it is switched off."""
+    off = predict(pipeline, geometry, sampling, WHITE, switch=Switch(mask, True, BLACK))
+    # No photo tells how much of an even light over the whole frame is this lamp's. The network
+    # gives the average of its training scenes, but other light had better be left alone.
+    least_dimmed = grey(off.gain).quantile(0.9).clamp(0.05, 1)
+    rest = off.gain / least_dimmed**EVEN_LIGHT_KEPT
+    share, shading = (1 - rest).clamp(min=0), geometry.shading.cpu()
+    zone = blurred(dilated(coverage_of(geometry, mask).cpu(), 1, 2), 1)
+    return LitLamp(share, (share * shading).amax(1, keepdim=True) / shading, zone)
