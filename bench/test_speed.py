@@ -4,6 +4,7 @@ import itertools
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,10 +12,9 @@ import skimage.data
 import torch
 from PIL import Image
 
-from demo.gallery import EXAMPLES
 from relight import Edit, Fixture, Light
 
-ROOM = EXAMPLES["Room"]
+EXAMPLES = Path(__file__).parents[1] / "demo/examples"
 KEY = Edit(ambient=0.4, lights=[Light(position=(-1, 0.6, 1))])
 
 
@@ -80,13 +80,19 @@ def test_colour_and_intensity(relighter, photo, speedup):
 
 @pytest.mark.parametrize(("lamp", "change"), [(0, -1), (1, 1)], ids=["off", "on"])
 def test_first_result_of_a_fixture(relighter, speedup, lamp, change):
-    scene, mask = relighter.open(ROOM.photo), np.asarray(Image.open(ROOM.masks[lamp]))
+    scene, mask = (
+        relighter.open(EXAMPLES / "room.jpg"),
+        np.asarray(Image.open(EXAMPLES / f"room_lamp{lamp}.png")),
+    )
     fixtures = (Fixture(mask=np.roll(mask, n), change=change) for n in itertools.count())
     assert speedup(lambda: scene.render(Edit(fixtures=[next(fixtures)])).to_pil(), 10) > 600
 
 
 def test_dimming_a_fixture(relighter, speedup):
-    scene, mask = relighter.open(ROOM.photo), Fixture(mask=ROOM.masks[0]).mask
+    scene, mask = (
+        relighter.open(EXAMPLES / "room.jpg"),
+        Fixture(mask=EXAMPLES / "room_lamp0.png").mask,
+    )
     fixtures = (Fixture(mask=mask, change=-n / 100) for n in itertools.count(1))
     assert speedup(lambda: scene.render(Edit(fixtures=[next(fixtures)])).to_pil(), 50) > 3000
 
