@@ -5,14 +5,14 @@ profiles:
     assets: {download: true, textures_per_pattern: 40, bodies: 500}
     render:
       long_side: 256
-      plain: {scenes: 498, views: 4, samples: 3}
-      train: {scenes: 108, views: 3, samples: 2}
-      validation: {scenes: 24, views: 1, samples: 2}
-      test: {scenes: 36, views: 1, samples: 8}
-      soft: {scenes: 120, views: 3, samples: 2, long_side: 224}
+      plain: {first: 1200, scenes: 372, views: 4, samples: 2}
+      train: {first: 1200, scenes: 624, views: 4, samples: 2, long_side: 224}
+      validation: {scenes: 48, views: 1, samples: 3}
+      test: {scenes: 36, views: 1, samples: 16}
+      soft: {first: 1200, scenes: 120, views: 3, samples: 2, long_side: 224}
       soft_validation: {scenes: 18, views: 1, samples: 2}
       soft_test: {scenes: 24, views: 1, samples: 8}
-      lamps: {scenes: 250, views: 6, samples: 2, long_side: 208}
+      lamps: {first: 1200, scenes: 300, views: 5, samples: 2, long_side: 208}
       lamps_validation: {scenes: 16, views: 2, samples: 2}
       lamps_test: {scenes: 20, views: 2, samples: 8}
     geometry:

@@ -13,6 +13,7 @@ from mathutils import Matrix, Vector
 from bench.render.spec import Camera, Fixture, Lamp, Material, Mesh, Part, Sky
 
 CONTENTS = ("objects", "meshes", "materials", "images", "lights", "cameras", "worlds")
+DRAFT_SAMPLES = 8  # below this the better denoiser would be a third of the cost
 FIRST_FIXTURE_INDEX = 2  # object indices 0 and 1 mark the subject
 LIGHT_PASSES = (
     "diffuse_direct",
@@ -135,16 +136,15 @@ class Studio:
         cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces = 4, 3, 2
         cycles.caustics_reflective = cycles.caustics_refractive = False
         cycles.sample_clamp_indirect, cycles.filter_width = 0, 1.2
-        cycles.use_denoising = True
-        cycles.denoising_prefilter, cycles.denoising_quality = "FAST", "BALANCED"
+        cycles.use_denoising, cycles.denoising_prefilter = True, "FAST"
+        cycles.denoising_quality = "FAST" if samples < DRAFT_SAMPLES else "BALANCED"
         if backend := os.environ.get("RELIGHT_CYCLES_DEVICE"):
             preferences = bpy.context.preferences.addons["cycles"].preferences
             preferences.compute_device_type = backend
             for device in preferences.get_devices_for_type(backend):
                 device.use = device.type == backend
             cycles.device, cycles.denoising_use_gpu = "GPU", True
-        for name in ("z", "normal", *LIGHT_PASSES):
-            setattr(layer, f"use_pass_{name}", True)
+        layer.use_pass_z = layer.use_pass_normal = True
         layer.use_pass_object_index, layer.pass_alpha_threshold = False, 0.5
         for name in ("albedo", "surface")[len(layer.aovs) :]:
             layer.aovs.add().name = name
@@ -330,10 +330,17 @@ class Studio:
                 switch.default_value = value
 
     def shoot(
-        self, camera: Camera, sky: Sky | None = None, lamp: Lamp | Fixture | None = None
+        self,
+        camera: Camera,
+        sky: Sky | None = None,
+        lamp: Lamp | Fixture | None = None,
+        lobes: bool = False,
     ) -> dict[str, np.ndarray]:
-        """Every pass of one picture, by Blender's name for it."""
-        render = self.scene.render
+        """The passes of one picture by Blender's names, with LIGHT_PASSES if `lobes`."""
+        render, layer = self.scene.render, self.scene.view_layers[0]
+        if layer.use_pass_diffuse_color != lobes:
+            for name in LIGHT_PASSES:
+                setattr(layer, f"use_pass_{name}", lobes)
         if (render.resolution_x, render.resolution_y) != (camera.width, camera.height):
             render.resolution_x, render.resolution_y = camera.width, camera.height
         self.camera.matrix_world = Matrix(camera.world_from_camera)

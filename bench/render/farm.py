@@ -20,7 +20,9 @@ def _render(*arguments: Any) -> None:
 def render_set(
     assets: Path, folder: Path, name: str, long_side: int, params: dict[str, int]
 ) -> None:
-    shards = {index: folder / f"scene_{index:05}" for index in range(params["scenes"])}
+    first = params.get("first", 0)
+    numbers = range(first, first + params["scenes"])
+    shards = {index: folder / f"scene_{index:05}" for index in numbers}
     for surplus in set(folder.glob("*scene_*")) - set(shards.values()):
         shutil.rmtree(surplus)
     workers = int(os.environ.get("RELIGHT_WORKERS", os.cpu_count() or 1))

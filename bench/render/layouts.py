@@ -129,7 +129,7 @@ def studio(stage: Set, views: int) -> Layout:
     elif rng.random() < 0.25:
         size = np.r_[np.full(2, rng.uniform(0.5, 1)), rng.uniform(0.7, 1)]
         mesh = pick(rng, [shapes.figurine, shapes.figurine, shapes.lump])(rng)
-        clay = stage.surface(1, None, None, "mottle")
+        clay = stage.carved(stage.surface(1, None, None, "mottle"), 1)
         stage.parts.append(Part(mesh, placed(foot, rng.normal(0, 0.6), size), clay, True))
         target, reach = foot + [0, 0, size[2] / 2], 1.0
     else:

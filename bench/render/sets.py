@@ -28,6 +28,17 @@ class Set:
     def surface(self, tile_m: float, *patterns: str | None) -> Material:
         return material(self.rng, self.catalog, tile_m, patterns)
 
+    def carved(self, surface: Material, size_m: float) -> Material:
+        """Often with fine relief that no colour gives away, so that only shading tells of it."""
+        (rng,) = self.rng.spawn(1)
+        if rng.random() < 0.5:
+            return surface
+        relief = pick(rng, self.catalog.of("texture", "creases"))
+        tile_m = size_m * log_uniform(rng, 0.8, 2.5)
+        return replace(
+            surface, bump=relief.file, bump_m=tile_m * log_uniform(rng, 0.015, 0.07), tile_m=tile_m
+        )
+
     def solid(
         self,
         mesh: Mesh,
@@ -73,7 +84,7 @@ class Set:
         else:
             size = np.r_[np.full(2, rng.uniform(0.35, 1)), rng.uniform(0.35, 1)]
             size *= size_m / size.max()
-            self.solid(shapes.prop(rng), position, size, surface, yaw)
+            self.solid(shapes.prop(rng), position, size, self.carved(surface, size_m), yaw)
             self.parts[-1] = replace(self.parts[-1], subject=subject)
         return size
 

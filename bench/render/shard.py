@@ -33,12 +33,11 @@ def _diffuse_shading(passes: dict[str, np.ndarray]) -> np.ndarray:
         _blur(passes[f"{lobe} Color"] * (passes[f"{lobe} Direct"] + passes[f"{lobe} Indirect"]))
         for lobe in ("Diffuse", "Glossy")
     )
-    return (
-        passes["Combined"]
-        * diffuse
-        / (diffuse + glossy + 1e-9)
-        / passes["Diffuse Color"].clip(1e-3)
-    )
+    reflected = passes["Combined"] * diffuse / (diffuse + glossy + 1e-9)
+    # Dividing by a dark colour would blow up edges, so there the blurred passes take over.
+    rough = _blur(passes["Diffuse Direct"] + passes["Diffuse Indirect"])
+    trust = np.square(passes["Diffuse Color"])
+    return (reflected * passes["Diffuse Color"] + 0.003 * rough) / (trust + 0.003)
 
 
 def _gain(picture: np.ndarray) -> float:
@@ -65,7 +64,7 @@ def _lamp_near_camera(rng: Rng, camera: Camera, shot: Shot) -> Lamp:
 def _ambient_view(
     studio: Studio, camera: Camera, sky: Sky, lamp: Lamp | None
 ) -> tuple[View, WorldFromCanonical]:
-    passes = studio.shoot(camera, sky, lamp)
+    passes = studio.shoot(camera, sky, lamp, lobes=True)
     depth_m = passes["Depth"]
     distance = min(subject_depth(depth_m[..., 0], depth_m[..., 0] > 4000), 4000)
     roughness, subject, coverage = np.split(passes["surface"], 3, -1)
