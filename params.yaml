@@ -6,7 +6,7 @@ profiles:
     render:
       long_side: 256
       plain: {first: 1200, scenes: 372, views: 4, samples: 2}
-      train: {first: 1200, scenes: 624, views: 4, samples: 2, long_side: 224}
+      train: {first: 1200, scenes: 624, views: 4, samples: 2, long_side: 224, neighbour_rate: 0.2}
       validation: {scenes: 48, views: 1, samples: 3}
       test: {scenes: 36, views: 1, samples: 16}
       soft: {first: 1200, scenes: 120, views: 3, samples: 2, long_side: 224}

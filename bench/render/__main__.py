@@ -13,7 +13,7 @@ def main() -> None:
     params = stage.params["render"][name]
     long_side = params.get("long_side", stage.params["render"]["long_side"])
     folder = stage.data / "views" / name
-    settings = [long_side, params["views"], params["samples"]]  # more scenes only add shards
+    settings = params | {"long_side": long_side, "scenes": None}  # more scenes only add shards
     resume_or_clear(folder, fingerprint(settings, Path(__file__).parent, assets))
     render_set(assets, folder, name, long_side, params)
 

@@ -36,7 +36,10 @@ def lamp_for(
 
 
 class LightPlacer:
-    """Draws lights in a view's canonical space, avoiding the insides and backs of what it shows."""
+    """Draws lights in a view's canonical space, avoiding the insides and backs of what it shows.
+
+    At `neighbour_rate` a light lies near the one before, as when a photo's key is moved a little.
+    """
 
     def __init__(
         self,
@@ -44,7 +47,9 @@ class LightPlacer:
         space: WorldFromCanonical,
         depth_m: np.ndarray,
         walls: tuple[Wall, ...],
+        neighbour_rate: float = 0.0,
     ) -> None:
+        self.neighbour_rate, self.drawn = neighbour_rate, list[Vector]()
         self.space, self.camera_z = space, camera_distance(camera.fov_degrees)
         self.extent = frame_extent(*depth_m.shape)
         self.surface_z = self.camera_z - depth_m / space.scale
@@ -64,6 +69,10 @@ class LightPlacer:
         return unproject(u, v, float(z), self.extent, self.camera_z)
 
     def _propose(self, rng: Rng) -> Vector:
+        if self.neighbour_rate and self.drawn and rng.random() < self.neighbour_rate:
+            last = np.array(self.drawn[-1])
+            moved = last + np.linalg.norm(last) * rng.normal(0, rng.uniform(0.15, 0.45), 3)
+            return vector(moved.clip(-20, 20))
         style = pick(rng, 3 * ["click"] + 4 * ["key"] + 2 * ["far"] + 2 * ["behind"])
         if style == "click":
             u, v = rng.random(2)
@@ -100,6 +109,7 @@ class LightPlacer:
                 ),
             )
             if self._is_clear(position, radius):
+                self.drawn.append(position)
                 return position, radius
         return (0.0, 0.0, self.camera_z), 0.0
 

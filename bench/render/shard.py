@@ -187,7 +187,8 @@ def render_shard(
                 view.layers["second"] = _gain(second) * second
                 view.facts["second"] = asdict(sky) | {"gain": _gain(second)}
                 depth_m = view.layers["depth"][..., 0] * view.facts["subject_depth_m"]
-                lit.append((camera, view, LightPlacer(camera, space, depth_m, layout.walls)))
+                rate = params.get("neighbour_rate", 0)
+                lit.append((camera, view, LightPlacer(camera, space, depth_m, layout.walls, rate)))
         if name.startswith("soft"):
             add_spreads(studio, lit, rng, Path(scratch))
         if has_lights:
