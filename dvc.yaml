@@ -30,11 +30,14 @@ stages:
     deps:
       - bench/train/batches.py
       - bench/train/geometry.py
+      - bench/train/gobos.py
       - bench/train/photograph.py
       - bench/train/replay.py
+      - bench/train/start.py
       - relight/decoder.py
       - relight/layers.py
       - unilight/backbone.py
+      - unilight/muon.py
       - unilight/training.py
       - data/${item.p}/views/plain
       - data/${item.p}/views/validation
@@ -49,6 +52,8 @@ stages:
     cmd: python -m bench.train.geometry ${item.p} final
     deps:
       - data/${item.p}/geometry_scout/model.safetensors
+      - data/${item.p}/views/lamps
+      - data/${item.p}/views/soft
       - data/${item.p}/views/train
     params:
       - profiles.${item.p}.geometry.final
@@ -65,6 +70,8 @@ stages:
       - relight/conditions.py
       - relight/filters.py
       - relight/hints.py
+      - relight/integration.py
+      - relight/key_light.py
       - relight/shadows.py
       - relight/transformer.py
       - data/${item.p}/geometry_scout/model.safetensors
@@ -84,6 +91,7 @@ stages:
       - relight/branch.py
       - relight/lamp_hints.py
       - relight/lamps.py
+      - relight/quotient.py
       - relight/softness.py
       - data/${item.p}/transformer/model.safetensors
       - data/${item.p}/views/lamps
@@ -145,6 +153,8 @@ stages:
       - relight/mask.py
       - relight/passes.py
       - relight/relighter.py
+      - relight/switching.py
+      - relight/mouth.py
       - relight/upsampling.py
       - data/${item.p}/geometry_final/model.safetensors
       - data/${item.p}/controls/model.safetensors
@@ -166,7 +176,5 @@ stages:
       - bench/results/${item.p}/lamp_pair.json: {cache: false}
 
 plots:
-  - bench/results/${profile}/geometry_scout/plots/metrics: {x: step}
   - bench/results/${profile}/geometry_final/plots/metrics: {x: step}
-  - bench/results/${profile}/transformer/plots/metrics: {x: step}
   - bench/results/${profile}/controls/plots/metrics: {x: step}

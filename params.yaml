@@ -17,12 +17,9 @@ profiles:
       lamps_test: {scenes: 20, views: 2, samples: 8}
     geometry:
       model: {backbone: facebook/dinov2-small, width: 128, patch_pixels: 12}
-      scout: {steps: 2000, batch: 6, learning_rate: 0.0015, validate_every: 250, reuse: 5, half_size_rate: 0.8}
+      scout: {revision: &start f07c4163e976e1115453978cda358de400087e5b}
       final: {steps: 1500, batch: 6, learning_rate: 0.0009, validate_every: 500, reuse: 4, half_size_rate: 0.35}
-    transformer:
-      model: {width: 128, layers: 3, heads: 4}
-      reuse: 3
-      schedule: {steps: 1000, batch: 2, learning_rate: 0.0012, validate_every: 250}
+    transformer: {revision: *start}
     controls:
       reuse: {lamps: 4, lights: 8, soft: 5}
       schedule: {steps: 2400, batch: 10, learning_rate: 0.0012, validate_every: 800}

@@ -13,8 +13,9 @@ from relight.geometry import Geometry
 from relight.hints import Layer
 from relight.lamps import is_lit
 from relight.mask import Mask
-from relight.passes import BLACK, WHITE, Switch, coverage_of, lit_lamp, predict
+from relight.passes import BLACK, WHITE, Switch, coverage_of, predict, switched_off, switched_on
 from relight.pipeline import RelightPipeline
+from relight.switching import with_mouth
 from relight.upsampling import Ceiling
 from unilight.color import RGB
 
@@ -36,10 +37,10 @@ class Compositor:
     def __init__(
         self, pipeline: RelightPipeline, geometry: Geometry, size: tuple[int, int]
     ) -> None:
-        self._photo = geometry.photo.cpu()
-        passes = MAX_LIGHTS + MAX_FIXTURES + 2
-        self._predict = lru_cache(passes)(partial(predict, pipeline, geometry))
-        self._lit_lamp = lru_cache(MAX_FIXTURES)(partial(lit_lamp, pipeline, geometry))
+        self._geometry, self._photo = geometry.cpu(), geometry.photo.cpu()
+        self._predict = lru_cache(MAX_LIGHTS + 2)(partial(predict, pipeline, geometry))
+        self._lit_lamp = lru_cache(MAX_FIXTURES)(partial(switched_off, pipeline, geometry))
+        self._unlit_lamp = lru_cache(MAX_FIXTURES)(partial(switched_on, pipeline, geometry))
         self.looks_lit = lru_cache(MAX_FIXTURES)(partial(_looks_lit, geometry, size))
 
     def _acting(self, edit: Edit) -> list[tuple[Fixture, bool]]:
@@ -63,7 +64,11 @@ class Compositor:
         switches = [Switch(fixture.mask, lit, fixture.power(lit)) for fixture, lit in acting]
         if not (lights or switches or edit.softness):
             return None
-        return self._predict(sampling, edit.ambient_power, lights, edit.softness, *switches)
+        layer = self._predict(sampling, edit.ambient_power, lights, edit.softness, *switches)
+        if switches and not switches[0].lit:
+            mask = coverage_of(self._geometry, switches[0].mask)
+            return with_mouth(layer, self._geometry, mask, _column(switches[0].power))
+        return layer
 
     def layered(self, edit: Edit, sampling: Sampling) -> tuple[Layer | None, Ceiling | None]:
         acting, ambient = self._acting(edit), _column(edit.ambient_power)
@@ -84,24 +89,24 @@ class Compositor:
         return self._predict(sampling, BLACK, (white,)).times(_column(light.power))
 
     def _switched_on(self, fixture: Fixture, sampling: Sampling) -> Layer:
-        layer = self._predict(sampling, BLACK, switch=Switch(fixture.mask, False, WHITE))
-        return layer.times(_column(fixture.power(lit=False)))
+        return self._unlit_lamp(sampling, fixture.mask).times(_column(fixture.power(lit=False)))
 
     def _kept(
         self, ambient: Tensor, fixtures: list[Fixture], sampling: Sampling
     ) -> tuple[Tensor, Tensor | None]:
         """The gain on the photo's own light, and how far lamps are dimmed where they show."""
         # Each share is estimated alone, and together they may claim more light than there is.
-        # So what lamps take away compounds, and only what they add is summed.
-        left, extra, zones = torch.ones(()), torch.zeros(()), []
+        # So what lamps take away adds as squares of stops, and what they add is summed.
+        taken, extra, zones = torch.zeros(()), torch.zeros(()), []
         for fixture in fixtures:
             lamp, power = self._lit_lamp(sampling, fixture.mask), _column(fixture.power(lit=True))
             excess = power * (lamp.whitened if fixture.color else lamp.share) - ambient * lamp.share
-            left = left * (1 + excess.clamp(max=0) / ambient.clamp(min=1e-9)).clamp(min=0)
+            left = (1 + excess.clamp(max=0) / ambient.clamp(min=1e-9)).clamp(min=1e-6)
+            taken = taken + left.log().square()
             extra = extra + excess.clamp(min=0)
             if fixture.change < 0:
                 zones.append(-fixture.change * lamp.zone)
-        kept = ambient * left + extra
+        kept = ambient * (-taken.sqrt()).exp() + extra
         return kept, reduce(torch.maximum, zones) if zones else None
 
     def _softened(self, softness: float, sampling: Sampling) -> Tensor:

@@ -1,6 +1,7 @@
 """The network that reads geometry from a frozen backbone's features and the photo's pixels."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import torch
@@ -10,6 +11,7 @@ from diffusers.configuration_utils import register_to_config
 from torch import Tensor, nn
 
 from relight.geometry import FAR, Geometry, centred, sharpened, unit
+from relight.integration import integrated_depth
 from relight.layers import Conv, Down, Residual, Up, frame_grid, resized, stacked
 from relight.sky import sky_as_read
 from unilight import tone
@@ -84,7 +86,7 @@ def estimate_geometry(
     sky = find_sky(reading.sky_logit)
     log_depth = centred(sharpened(reading.relief.clamp(-3, 4).sinh()) / camera_z, sky)
     token_grid = [side // 16 for side in photo.shape[2:]]
-    return Geometry(
+    geometry = Geometry(
         photo=photo,
         depth=log_depth.exp().clamp(0.05, FAR).masked_fill(sky > 0.5, FAR),
         normals=reading.normals,
@@ -99,3 +101,5 @@ def estimate_geometry(
         camera_z=camera_z,
         extent=extent,
     )
+    depth = centred(integrated_depth(geometry).log(), sky).exp()
+    return replace(geometry, depth=depth.clamp(0.05, FAR).masked_fill(sky > 0.5, FAR))

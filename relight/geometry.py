@@ -1,6 +1,7 @@
 """What a photo shows at working size: its shape, its present shading and its sky."""
 
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import torch
@@ -32,9 +33,7 @@ class Geometry:
 
     @cached_property
     def points(self) -> Tensor:
-        """Each pixel's place in canonical space."""
-        x, y = (frame_grid(self.depth) * self.extent * self.depth).split(1, 1)
-        return torch.cat([x, -y, self.camera_z * (1 - self.depth)], 1)
+        return canonical_points(self.depth, self.camera_z, self.extent)
 
     @cached_property
     def toward_camera(self) -> Tensor:
@@ -42,13 +41,19 @@ class Geometry:
 
     def repeated(self, times: int) -> "Geometry":
         """Each photo `times` times in a row."""
-        return replace(
-            self,
-            **{
-                field.name: getattr(self, field.name).repeat_interleave(times, 0)
-                for field in fields(self)
-            },
-        )
+        return self._mapped(lambda part: part.repeat_interleave(times, 0))
+
+    def cpu(self) -> "Geometry":
+        return self._mapped(Tensor.cpu)
+
+    def _mapped(self, change: Callable[[Tensor], Tensor]) -> "Geometry":
+        return Geometry(*(change(getattr(self, field.name)) for field in fields(self)))
+
+
+def canonical_points(depth: Tensor, camera_z: Tensor, extent: Tensor) -> Tensor:
+    """Each pixel's place in canonical space."""
+    x, y = (frame_grid(depth) * extent * depth).split(1, 1)
+    return torch.cat([x, -y, camera_z * (1 - depth)], 1)
 
 
 def dot(a: Tensor, b: Tensor) -> Tensor:

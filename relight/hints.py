@@ -6,11 +6,15 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from relight.filters import grey
 from relight.geometry import Geometry, dot, unit
+from relight.key_light import key_light
 from relight.layers import resized
 from relight.shadows import visibility
 
-CUE_CHANNELS = 10
+SHADING_CUES = 10
+KEY_CUES = 4
+CUE_CHANNELS = SHADING_CUES + KEY_CUES
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +37,7 @@ class Layer:
 @dataclass(frozen=True, eq=False)
 class Hint:
     layer: Layer
-    cues: Tensor  # its terms: log shadow, direction, facing, distance, three visibilities, gloss
+    cues: Tensor  # log shadow, direction, facing, distance, three visibilities, gloss; key cues
 
 
 def _gloss(geometry: Geometry, toward_light: Tensor, facing: Tensor, spread: Tensor) -> Tensor:
@@ -51,6 +55,22 @@ def _gloss(geometry: Geometry, toward_light: Tensor, facing: Tensor, spread: Ten
     # A rough sheen would already show in the photo, so what is black there, like velvet, has none.
     albedo = geometry.albedo.mean(1, keepdim=True)
     return distribution * fresnel * masking * facing * albedo / (albedo + 0.1 * alpha)
+
+
+def _key_cues(geometry: Geometry, light: Tensor, unshadowed: Tensor, shaded: Tensor) -> Tensor:
+    """A second guess, as a log ratio to the first, and how like the photo's key the light is.
+
+    It takes the light for the photo's own key, moved, and so scales the photo by the quotient of
+    two shadings of the same normals. Near the key their errors cancel, and the photo's true relief
+    and shadows are kept.
+    """
+    key, reach = key_light(geometry), dot(light, light).sqrt().clamp(min=1)
+    from_key = reach * key.direction - geometry.points
+    key_falloff = (reach.square() / dot(from_key, from_key)).clamp(0.01, 4)
+    quotient = unshadowed / (key.shading * key_falloff) * grey(geometry.shading)
+    log_ratio = ((quotient + 1e-9) / (shaded + 1e-9)).log().clamp(-3, 3)
+    likeness = torch.cat([dot(unit(light), key.direction), key.share, reach.log()], 1)
+    return torch.cat([log_ratio, likeness.expand(-1, -1, *log_ratio.shape[2:])], 1)
 
 
 def light_hint(geometry: Geometry, position: Tensor, radius: Tensor) -> Hint:
@@ -87,4 +107,5 @@ def light_hint(geometry: Geometry, position: Tensor, radius: Tensor) -> Hint:
     )
     shadow = ((direct + bounce + 1e-9) / (falloff * facing * solid + bounce + 1e-9)).log()
     cues = [shadow, toward_light, cosine, squared.log() / 3, 2 * seen - 1, gloss.log1p()]
+    cues.append(_key_cues(geometry, light, falloff * (facing + 0.05) * solid, direct + bounce))
     return Hint(layer, torch.cat(cues, 1))

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from relight.filters import blurred, dilated, grey
 from relight.geometry import Geometry
+from relight.mouth import Mouth
 
 MAX_BULBS = 4
 MAX_SUGGESTIONS = 6
@@ -24,6 +25,13 @@ class Bulb:
     aim: tuple[float, float, float]
     centre_pixels: tuple[float, float]  # x, y
     radius_pixels: float
+    mouth: Mouth | None  # a sign or a string of bulbs has none, and glows all over
+
+
+def _is_compact(pixels: np.ndarray) -> bool:
+    """Whether they fill the ellipse of their own spread."""
+    spread = np.cov(pixels.T, bias=True) + np.eye(2) / 12
+    return bool(len(pixels) > 0.8 * 4 * np.pi * np.sqrt(np.linalg.det(spread)))
 
 
 def _ring(inside: Tensor) -> Tensor:
@@ -71,12 +79,14 @@ def _bulb(geometry: Geometry, piece: Tensor) -> Bulb:
         DEEPEST,
     )
     x, y = ((2 * centre / size - 1) * extent * depth).tolist()
+    aim = _aim(pixels - centre)
     return Bulb(
         (x, -y, camera_z * (1 - depth)),
         radius_at_subject * depth,
-        _aim(pixels - centre),
+        aim,
         tuple(centre.tolist()),
         radius_pixels,
+        Mouth.of(pixels, (aim[0], -aim[1])) if _is_compact(pixels) else None,
     )
 
 
@@ -95,10 +105,8 @@ def _compact_patches(bright: np.ndarray) -> Iterator[np.ndarray]:
     patches = ndimage.label(ndimage.binary_dilation(bright, iterations=2))[0] * bright
     for where in ndimage.value_indices(patches, ignore_value=0).values():
         pixels = np.stack(where, 1)
-        if 6 <= len(pixels) < 0.03 * bright.size:
-            ellipse = 4 * np.pi * np.sqrt(np.linalg.det(np.cov(pixels.T) + np.eye(2) / 12))
-            if len(pixels) > 0.8 * ellipse:
-                yield pixels
+        if 6 <= len(pixels) < 0.03 * bright.size and _is_compact(pixels):
+            yield pixels
 
 
 def lit_spots(photo: Tensor) -> list[tuple[float, float]]:

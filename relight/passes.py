@@ -8,17 +8,16 @@ from torch import Tensor
 
 from relight.conditions import Lighting, conditions_for
 from relight.edit import Light, Sampling
-from relight.filters import blurred, dilated, grey
 from relight.geometry import Geometry
 from relight.hints import Layer
 from relight.lamp_hints import lamp_hint
 from relight.mask import Mask
 from relight.pipeline import RelightPipeline
+from relight.switching import LitLamp, lit_lamp, unlit_lamp
 from unilight.color import RGB
 from unilight.devices import fast_precision
 
 BLACK, WHITE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
-EVEN_LIGHT_KEPT = 0.7
 
 
 @dataclass(frozen=True)
@@ -26,13 +25,6 @@ class Switch:
     mask: Mask
     lit: bool
     power: RGB  # a lit lamp is at 1 already, and an unlit one at 0
-
-
-@dataclass(frozen=True, eq=False)
-class LitLamp:
-    share: Tensor  # of the photo's light
-    whitened: Tensor  # the gain that gives the lamp's light without its colour
-    zone: Tensor  # the lamp and its edge
 
 
 def coverage_of(geometry: Geometry, mask: Mask) -> Tensor:
@@ -67,15 +59,15 @@ def predict(
     return Layer(layer.gain.cpu(), layer.glow.cpu())
 
 
-def lit_lamp(
+def switched_on(
+    pipeline: RelightPipeline, geometry: Geometry, sampling: Sampling, mask: Mask
+) -> Layer:
+    on = predict(pipeline, geometry, sampling, BLACK, switch=Switch(mask, False, WHITE))
+    return unlit_lamp(on, geometry.cpu(), coverage_of(geometry, mask).cpu())
+
+
+def switched_off(
     pipeline: RelightPipeline, geometry: Geometry, sampling: Sampling, mask: Mask
 ) -> LitLamp:
-    """A lamp's own light is what goes when it is switched off."""
     off = predict(pipeline, geometry, sampling, WHITE, switch=Switch(mask, True, BLACK))
-    # No photo tells how much of an even light over the whole frame is this lamp's. The network
-    # gives the average of its training scenes, but other light had better be left alone.
-    least_dimmed = grey(off.gain).quantile(0.9).clamp(0.05, 1)
-    rest = off.gain / least_dimmed**EVEN_LIGHT_KEPT
-    share, shading = (1 - rest).clamp(min=0), geometry.shading.cpu()
-    zone = blurred(dilated(coverage_of(geometry, mask).cpu(), 1, 2), 1)
-    return LitLamp(share, (share * shading).amax(1, keepdim=True) / shading, zone)
+    return lit_lamp(off, geometry.cpu(), coverage_of(geometry, mask).cpu())

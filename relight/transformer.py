@@ -13,13 +13,14 @@ from torch import Tensor, nn
 from relight.branch import Branch
 from relight.conditions import CONTROL_ATTRIBUTES, LIGHT_ATTRIBUTES, Conditions
 from relight.filters import grey
-from relight.hints import CUE_CHANNELS
+from relight.hints import KEY_CUES, SHADING_CUES
 from relight.lamp_hints import LAMP_CUES, LAMP_FILTERS
 from relight.layers import Conv, Down, Up, frame_grid, resized, stacked
+from relight.quotient import Quotient
 from relight.softness import SOFTNESS_CUES, SOFTNESS_FILTERS
 
 SCENE_CHANNELS = 10
-HINT_CHANNELS = 5 + CUE_CHANNELS
+HINT_CHANNELS = 5 + SHADING_CUES
 
 
 class FourierEmbedding(nn.Module):
@@ -80,7 +81,7 @@ def _planes(conditions: Conditions) -> tuple[Tensor, Tensor]:
         (light / level + 0.01).log() / 2,
         (20 * hinted.glow[:, 1:2] / level).log1p(),
         (hinted.glow[:, 1:2] / matte).log1p(),
-        conditions.cues,
+        conditions.cues[:, :SHADING_CUES],
     ]
     return torch.cat(scene, 1), torch.cat(hint, 1)
 
@@ -94,13 +95,22 @@ def _own_light(conditions: Conditions) -> Tensor:
 
 
 class LightTransformer(ModelMixin, ConfigMixin):
-    """With `controls` it also switches fixtures and softens shadows."""
+    """With `controls` it also switches fixtures and softens shadows.
+
+    With `quotient` it weighs the hint's second guess, which suits lights near the photo's key.
+    """
 
     config_name = "config.json"
 
     @register_to_config
     def __init__(
-        self, backbone_width: int, width: int, layers: int, heads: int, controls: bool = False
+        self,
+        backbone_width: int,
+        width: int,
+        layers: int,
+        heads: int,
+        controls: bool = False,
+        quotient: bool = False,
     ) -> None:
         super().__init__()
         widths = [width // 8, width // 4, width // 2]
@@ -123,6 +133,7 @@ class LightTransformer(ModelMixin, ConfigMixin):
             Up(coarse, fine) for fine, coarse in zip(widths, [*widths[1:], width], strict=True)
         )
         self.head = Conv(widths[0], 9, gain=0)
+        self.gate = Quotient(widths[0]) if quotient else None
         if controls:
             self.control_roles = nn.Parameter(0.5 * torch.randn(1, CONTROL_ATTRIBUTES, width))
             shared = SCENE_CHANNELS + 4
@@ -142,6 +153,9 @@ class LightTransformer(ModelMixin, ConfigMixin):
         skips, grids, pyramids = [], [], {}
         if conditions.light_share is not None:
             skips = [self.stem(stacked(scene, hint * kept, signal))]
+            key_cues = conditions.cues[:, -KEY_CUES:] * kept
+            if self.gate:
+                skips[0] = skips[0] + self.gate.read(stacked(key_cues))
             for down in self.downs:
                 skips.append(down(skips[-1]))  # 1/4 and 1/8 of the size
             grids.append(self.target_tokens(skips[-1]))  # B x width x H/16 x W/16
@@ -166,6 +180,8 @@ class LightTransformer(ModelMixin, ConfigMixin):
         offset, tint, slopes = resized(self.head(x).float().contiguous(), noisy).split([1, 3, 5], 1)
         fine = torch.cat([hint[:, 1:2], hint[:, 4:6], scene[:, 3:4], grey_signal], 1)
         lights = offset + 0.2 * tint + (slopes * fine).sum(1, keepdim=True)
+        if self.gate:
+            lights = self.gate(x, lights, key_cues, fine[:, 2:3])
         if not cues:
             return lights
         # The branches correct only the photo's own part of each pixel.

@@ -15,6 +15,7 @@ from torchvision.transforms.functional import to_pil_image
 from tqdm import trange
 
 from unilight.devices import fast_dtype, pick_device
+from unilight.muon import Muon
 from unilight.weights import save_model
 
 LOG_EVERY = 50
@@ -56,7 +57,7 @@ def _optimizers(model: nn.Module) -> list[torch.optim.Optimizer]:
     matrices = [p for p in model.parameters() if p.ndim == 2 and min(p.shape) >= 16]
     others = [p for p in model.parameters() if p.ndim != 2 or min(p.shape) < 16]
     return [
-        torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+        Muon(matrices, weight_decay=0.05),
         torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True),
     ]
 

@@ -1,17 +1,17 @@
 """Rendered views held in memory, and drawn as batches of one shape."""
 
-import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import OpenEXR
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
-from torch.utils.data import DataLoader
-from tqdm import tqdm
 
 from bench.views import LIGHTS, MAX_FIXTURES, View, stored_intensity, view_files
 from relight.space import camera_distance, frame_extent
@@ -26,9 +26,8 @@ STACKS = {  # each becomes B x N x C x H x W, padded with black
 }
 
 
-def _read(path: Any) -> tuple[Batch, dict[str, Any]]:
+def _read(device: torch.device, path: Path) -> Batch:
     view = View.read(path)
-    has_lights = bool(view.facts["lights"])
     layers = {name: torch.from_numpy(layer).permute(2, 0, 1) for name, layer in view.layers.items()}
     planes = {name: layers[name].contiguous() for name in PLANES if name in layers}
     for stack, names in STACKS.items():
@@ -39,58 +38,59 @@ def _read(path: Any) -> tuple[Batch, dict[str, Any]]:
         "extent": np.reshape(frame_extent(*planes["depth"].shape[1:]), (2, 1, 1)),
         "is_person": [[[view.facts["kind"] == "people"]]],
     }
-    if has_lights:
+    if view.facts["lights"]:
         numbers["position"] = [light["position"] for light in view.facts["lights"]]
         numbers["radius"] = [light["radius"] for light in view.facts["lights"]]
         numbers["intensity"] = [stored_intensity(position) for position in numbers["position"]]
     if "spreads" in planes:
         numbers["spread_degrees"] = view.facts["spread_degrees"]
-    return planes, numbers
+    planes |= {name: torch.tensor(np.array(values, np.float32)) for name, values in numbers.items()}
+    return {name: values.to(device) for name, values in planes.items()}
+
+
+def _outline(path: Path) -> tuple[tuple[int, ...], set[str]]:
+    """A view's last pixel and the names of its layers, without reading them."""
+    header = OpenEXR.File(str(path), header_only=True).header()
+    names = {channel.name.partition(".")[0] for channel in header["channels"]}
+    return tuple(header["dataWindow"][1]), names
+
+
+def _shuffled(files: list[Path]) -> Iterator[Path]:
+    """Every file once before any comes twice, for ever."""
+    while True:
+        yield from (files[index] for index in torch.randperm(len(files)).tolist())
 
 
 class Views:
-    """The views of one or more sets, grouped by shape."""
+    """The views of one or more sets, grouped by shape. Each is read when first drawn."""
 
     def __init__(self, device: torch.device, *folders: Path, needs_fixture: bool = False) -> None:
-        files: Any = [file for folder in folders for file in view_files(folder)]
-        if not files:
+        groups: dict[object, list[Path]] = defaultdict(list)
+        for file in (file for folder in folders for file in view_files(folder)):
+            size, names = _outline(file)
+            if "fixture0" in names or not needs_fixture:
+                groups[size, "light0" in names, "wide" in names, "fixture0" in names].append(file)
+        if not groups:
             raise ValueError(f"{folders[0]} holds no views to train on: run the render stage first")
-        workers = min(os.cpu_count() or 1, 8)
-        loader = DataLoader(files, batch_size=None, num_workers=workers, collate_fn=_read)
-        groups: dict[object, list[tuple[Batch, dict[str, Any]]]] = defaultdict(list)
-        for planes, numbers in tqdm(loader, folders[0].name, mininterval=2):
-            if "fixtures" in planes or not needs_fixture:
-                kept = {name: plane.to(device, copy=True) for name, plane in planes.items()}
-                groups[(planes["depth"].shape, *planes)].append((kept, numbers))
-        self.planes = [[planes for planes, _ in group] for group in groups.values()]
-        self.numbers = [
-            {
-                name: torch.tensor(
-                    np.array([row[name] for _, row in group], np.float32), device=device
-                )
-                for name in group[0][1]
-            }
-            for group in groups.values()
-        ]
+        self.groups, self._read = list(groups.values()), cache(partial(_read, device))
+        self._queues = [_shuffled(files) for files in self.groups]
 
-    def _batch(self, group: int, rows: Tensor) -> Batch:
-        views = [self.planes[group][row] for row in rows.tolist()]
+    def _batch(self, files: Iterable[Path]) -> Batch:
+        views = [self._read(file) for file in files]
         batch = {
             name: pad_sequence([view[name] for view in views], True).float().nan_to_num()
             for name in views[0]
         }
-        batch |= {name: batch[name].clamp(min=0) for name in STACKS if name in batch}
-        rows = rows.to(batch["depth"].device, non_blocking=True)
-        return batch | {name: values[rows] for name, values in self.numbers[group].items()}
+        return batch | {name: batch[name].clamp(min=0) for name in STACKS if name in batch}
 
     def draw(self, size: int) -> Batch:
-        group = int(torch.tensor([float(len(planes)) for planes in self.planes]).multinomial(1))
-        return self._batch(group, torch.randint(len(self.planes[group]), (size,)))
+        group = int(torch.tensor([float(len(files)) for files in self.groups]).multinomial(1))
+        return self._batch(islice(self._queues[group], size))
 
     def in_order(self, size: int) -> Iterator[Batch]:
-        for group, planes in enumerate(self.planes):
-            for rows in torch.arange(len(planes)).split(size):
-                yield self._batch(group, rows)
+        for files in self.groups:
+            for start in range(0, len(files), size):
+                yield self._batch(files[start : start + size])
 
 
 def validate_on(
@@ -98,7 +98,7 @@ def validate_on(
 ) -> tuple[dict[str, float], Tensor]:
     """Mean scores over views, and a sheet with a row of pictures for each batch's first view."""
     totals: dict[str, float] = defaultdict(float)
-    rows, count = [], sum(map(len, views.planes))
+    rows, count = [], sum(map(len, views.groups))
     for batch in views.in_order(16):
         scores, pictures = score(batch)
         for name, value in scores.items():

@@ -31,8 +31,11 @@ MODULES = (
     "conditions",
     "filters",
     "hints",
+    "integration",
+    "key_light",
     "lamp_hints",
     "lamps",
+    "quotient",
     "shadows",
     "softness",
     "transformer",
@@ -138,7 +141,7 @@ def main() -> None:
     )
     backbone = Backbone(decoder.config.backbone).to(device, fast_dtype(device))
     torch.manual_seed(0)
-    model = LightTransformer.from_config(dict(start.config), controls=True)
+    model = LightTransformer.from_config(dict(start.config), controls=True, quotient=True)
     model.load_state_dict(start.state_dict(), strict=False)
     scout = Scout(backbone, accelerator.prepare_model(decoder, evaluation_mode=True))
     schedule, curves = Schedule(**params["schedule"]), stage.results / folder.name

@@ -1,7 +1,8 @@
 """Train the geometry decoder: first the scout, then the final one.
 
-The scout sees only the plain set, so on the scenes with added lights it errs as it would on a new
-photo. The transformer trains on its hints. The final decoder goes on from it with both sets.
+The scout sees only the plain set, or is an earlier revision's decoder. So on the other sets it errs
+as it would on a new photo, and the transformer trains on its hints. The final decoder goes on from
+it with every set.
 """
 
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from bench.stage import Stage, fingerprint, resume_or_clear
 from bench.train.batches import Batch, Views, validate_on
 from bench.train.photograph import photographed, zoomed
 from bench.train.replay import Replay
+from bench.train.start import restore
 from relight.decoder import GeometryDecoder
 from relight.geometry import FAR, dot
 from unilight import tone
@@ -23,6 +25,8 @@ from unilight.backbone import Backbone
 from unilight.devices import fast_dtype
 from unilight.training import Schedule, make_accelerator, train
 from unilight.weights import load_model
+
+SETS = ("plain", "train", "soft", "lamps")
 
 
 def _slope_error(error: Tensor, weights: Tensor, strides: tuple[int, ...]) -> Tensor:
@@ -132,9 +136,11 @@ def main() -> None:
         stage.data / f"geometry_{stage.part}",
         stage.data / "geometry_scout/model.safetensors",
     )
+    if revision := params[stage.part].get("revision"):
+        return restore(revision, "geometry", folder)
     accelerator = make_accelerator()
     device = accelerator.device
-    sets = [views / "plain"] if is_scout else [views / "plain", views / "train"]
+    sets = [views / name for name in (SETS[:1] if is_scout else SETS)]
     scenes = [stage.params["render"][path.name]["scenes"] for path in sets]
     sources = [Path(__file__).parent, Path("relight/decoder.py"), *sets]
     sources += [] if is_scout else [scout]

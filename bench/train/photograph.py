@@ -6,11 +6,13 @@ from torch import Tensor
 from torchvision.transforms.v2.functional import jpeg
 
 from bench.train.batches import Batch
+from bench.train.gobos import gobo_light
 from relight.geometry import centred
 from relight.layers import frame_grid
 from unilight import tone
 
 PICTURES = ("ambient", "second", "albedo", "lights", "even", "spreads", "fixtures")
+GOBO_RATE = 0.2
 
 
 def uniform(like: Tensor, low: float = 0.0, high: float = 1.0, channels: int = 1) -> Tensor:
@@ -48,16 +50,26 @@ def _recoloured(batch: Batch) -> Batch:
     }
 
 
+def _levelled(pictures: Tensor, chance: float, stops: tuple[float, float]) -> Tensor:
+    """Some of B x N lights, each at a random number of stops from the ambient picture's level."""
+    flat = pictures.flatten(0, 1)
+    strength = (uniform(flat) < chance) * 2 ** uniform(flat, *stops)
+    level = _mean(flat.clamp(max=20)).mean(1, keepdim=True) + 0.02
+    return (flat * strength * 0.25 / level).view_as(pictures).sum(1)
+
+
 def _present_light(batch: Batch) -> Tensor:
-    """Either map, often with point lights that may outshine it (Eq. 5)."""
+    """Either map, often with lamps or point lights that may outshine it (Eq. 5)."""
     ambient = batch["ambient"].clamp(min=0)
+    if "fixtures" in batch:
+        return ambient + _levelled(batch["fixtures"], 0.4, (-2, 2))
     if "lights" not in batch:
         return ambient
     ambient = torch.where(uniform(ambient) < 0.5, ambient, batch["second"].clamp(min=0))
-    keys = batch["lights"].flatten(0, 1)
-    strength = (uniform(keys) < 0.18) * uniform(keys, -1.5, 2.7).exp()
-    keys = keys * strength * 0.25 / (_mean(keys).mean(1, keepdim=True) + 0.02)
-    return ambient + keys.view_as(batch["lights"]).sum(1)
+    keys = _levelled(batch["lights"], 0.22, (-1.5, 4.5))
+    above = torch.cat([uniform(keys, -1, 1), uniform(keys, 0.2, 1, 2)], 1).flatten(1)
+    passing = gobo_light(batch, above, 8 * uniform(keys).flatten(1) ** 2)[:, 0]
+    return ambient + keys * torch.where(uniform(keys) < GOBO_RATE, passing, 1)
 
 
 def exposure(light: Tensor, batch: Batch) -> Tensor:

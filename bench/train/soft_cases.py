@@ -4,6 +4,7 @@ import torch
 
 from bench.train.batches import Batch
 from bench.train.cases import Cases, Scout
+from bench.train.gobos import gobo_light
 from bench.train.photograph import exposure, recorded, uniform, varied
 from relight.conditions import Lighting, conditions_for
 from relight.softness import SPREAD_DEGREES
@@ -11,6 +12,7 @@ from unilight import tone
 
 SOFT_CASES = 2  # of each view: its light at each of the two other sizes
 JOINT_RATE = 0.1
+GOBO_RATE = 0.45
 FILL = (0.06, 0.6)  # the range of the ambient light's mean, as a share of the key's
 
 
@@ -24,7 +26,8 @@ def soft_cases(scout: Scout, batch: Batch, joint_rate: float = JOINT_RATE) -> Ca
     )
     tint = even.new_tensor([0.75, 0.9, 1.2])[:, None, None] ** uniform(even, -0.3, 1)
     fill = even * tint * low * (high / low) ** uniform(even) * key_level / even_level
-    pictures = keys + fill[:, None]
+    passing = gobo_light(views, views["position"][:, 0], views["spread_degrees"])
+    pictures = keys * torch.where(uniform(even)[:, None] < GOBO_RATE, passing, 1) + fill[:, None]
     pictures = (pictures * exposure(pictures[:, 0], views)[:, None]).clamp(max=tone.WHITE)
 
     rows = torch.arange(len(even), device=even.device)[:, None]

@@ -12,6 +12,7 @@ from bench.train.batches import Batch, Views, validate_on
 from bench.train.cases import Cases, Scout, flow_losses
 from bench.train.light_cases import CASES, light_cases
 from bench.train.replay import Replay
+from bench.train.start import restore
 from relight.decoder import GeometryDecoder
 from relight.pipeline import RelightPipeline
 from relight.transformer import LightTransformer
@@ -70,6 +71,8 @@ def main() -> None:
         stage.data / "views",
         stage.data / "transformer",
     )
+    if revision := params.get("revision"):
+        return restore(revision, "transformer", folder)
     scout_file = stage.data / "geometry_scout/model.safetensors"
     accelerator = make_accelerator()
     device = accelerator.device
