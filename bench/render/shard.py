@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
+from scipy.ndimage import uniform_filter
 
 from bench.catalog import Catalog
 from bench.render.blender import FIRST_FIXTURE_INDEX, Studio
@@ -23,8 +24,7 @@ SMALLEST_FIXTURE = 2e-4  # as a share of the frame
 
 
 def _blur(image: np.ndarray) -> np.ndarray:
-    padded = np.pad(image, ((2, 2), (2, 2), (0, 0)), "edge")
-    return np.lib.stride_tricks.sliding_window_view(padded, (5, 5, 1)).mean((-1, -2, -3))
+    return uniform_filter(image, (5, 5, 1), mode="nearest").clip(0)
 
 
 def _diffuse_shading(passes: dict[str, np.ndarray]) -> np.ndarray:
