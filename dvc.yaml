@@ -142,6 +142,19 @@ stages:
     metrics:
       - bench/results/${item.p}/captures.json: {cache: false}
 
+  evaluate_depth:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.evaluate.depth ${item.p}
+    deps:
+      - bench/evaluate/depth.py
+      - bench/metrics.py
+      - relight/integration.py
+      - relight/relighter.py
+      - data/${item.p}/geometry_final/model.safetensors
+      - data/${item.p}/controls/model.safetensors
+    metrics:
+      - bench/results/${item.p}/depth.json: {cache: false}
+
   evaluate_controls:
     matrix: {p: ["${profile}"]}
     cmd: python -m bench.evaluate.controls ${item.p}

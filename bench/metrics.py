@@ -41,3 +41,9 @@ def masked_mean(values: Tensor, weights: Tensor) -> Tensor:
 
 def normal_error_degrees(normals: Tensor, truth: Tensor, solid: Tensor) -> Tensor:
     return masked_mean((normals * truth).sum(1, keepdim=True).clamp(-1, 1).acos().rad2deg(), solid)
+
+
+def relative_depth_error(depth: Tensor, truth: Tensor) -> float:
+    """The mean absolute error as a share of the truth, after matching the median ratio."""
+    ratio = depth / truth
+    return float((ratio / ratio.median() - 1).abs().mean())

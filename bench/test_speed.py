@@ -102,6 +102,12 @@ def test_first_result_of_softness(relighter, photo, speedup):
     assert speedup(lambda: scene.render(Edit(softness=1), seed=next(seeds)).to_pil(), 10) > 600
 
 
+def until_drawn(page, action, *arguments):
+    page.evaluate("() => { window.drawn = new Promise((done) => (after.onload = done)); }")
+    action(*arguments)
+    page.evaluate("async () => { await drawn; await new Promise(requestAnimationFrame); }")
+
+
 def test_drag_in_the_browser(page, photo, speedup):
     page.set_input_files("#file", photo(768, 576))
     page.wait_for_selector("#message:has-text('Click the photo')")
@@ -111,12 +117,15 @@ def test_drag_in_the_browser(page, photo, speedup):
     page.mouse.down()
     xs = itertools.count(300, 7)
 
-    def drag():
-        page.evaluate("() => { window.drawn = new Promise((done) => (after.onload = done)); }")
-        page.mouse.move(next(xs), 300)
-        page.evaluate("async () => { await drawn; await new Promise(requestAnimationFrame); }")
+    assert speedup(lambda: until_drawn(page, page.mouse.move, next(xs), 300), 20) > 300
 
-    assert speedup(drag, 20) > 300
+
+def test_lamp_slider_in_the_browser(page, speedup):
+    page.click("#examples [data-name=Room]")
+    page.wait_for_selector("#message:has-text('lamps')")
+    page.wait_for_selector("#stage[data-settled=true]")
+    slider, levels = "#lamps .lamp:first-child [name=level]", itertools.cycle(["0.3", "0.6"])
+    assert speedup(lambda: until_drawn(page, page.fill, slider, next(levels)), 20) > 300
 
 
 @pytest.mark.parametrize("size", [(768, 576), (6000, 4000)], ids=["768px", "24mp"])

@@ -22,7 +22,7 @@ class Mouth:
         axes = np.array([aim, (aim[1], -aim[0])])
         along, across = axes @ pixels.T
         stops = np.linspace(along.min(), along.max(), 33)
-        widths = (1 - np.abs(along[:, None] - stops) / 1.5).clip(0).sum(0) / 1.5
+        widths = (1 - np.abs(along[:, None] - stops) / 2).clip(0).sum(0) / 2
         level = stops[widths > 0.93 * widths.max()].mean()
         middle = across[np.abs(along - level).argsort()[: 1 + round(2 * widths.max())]].mean()
         half_width = max(float(widths.max()) / 2, 1)

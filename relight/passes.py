@@ -13,7 +13,7 @@ from relight.hints import Layer
 from relight.lamp_hints import lamp_hint
 from relight.mask import Mask
 from relight.pipeline import RelightPipeline
-from relight.switching import LitLamp, lit_lamp, unlit_lamp
+from relight.switching import LitLamp, lit_lamp, with_mouth
 from unilight.color import RGB
 from unilight.devices import fast_precision
 
@@ -63,7 +63,7 @@ def switched_on(
     pipeline: RelightPipeline, geometry: Geometry, sampling: Sampling, mask: Mask
 ) -> Layer:
     on = predict(pipeline, geometry, sampling, BLACK, switch=Switch(mask, False, WHITE))
-    return unlit_lamp(on, geometry.cpu(), coverage_of(geometry, mask).cpu())
+    return with_mouth(on, geometry.cpu(), coverage_of(geometry, mask).cpu(), 1.0)
 
 
 def switched_off(

@@ -1,7 +1,7 @@
 """A lamp's own light, from the transformer's answer for switching it.
 
 That answer is an average over lamps that look alike. What averaging loses is put back here: a
-glowing mouth, a pool of the stated strength, and an unlit room without holes or colour casts.
+glowing mouth, and an unlit room without holes or colour casts.
 """
 
 from dataclasses import dataclass
@@ -12,13 +12,12 @@ from torch import Tensor
 from relight.filters import blurred, dilated, grey
 from relight.geometry import Geometry
 from relight.hints import Layer
-from relight.lamp_hints import POOL, pool_level
 from relight.lamps import bulbs_of
 
 MOUTH_LEVEL = 4.0  # twice the photo's white, so that a warm lamp still clips
 GLARE = 0.1
 EVEN_LIGHT_KEPT = 0.7
-DARKEST = 0.5  # of the light left on the dimmer parts of the frame
+DARKEST = 0.35  # of the light left on the dimmer parts of the frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,24 +38,18 @@ def with_mouth(layer: Layer, geometry: Geometry, mask: Tensor, power: Tensor | f
     return Layer(layer.gain, layer.glow + missing + GLARE * glare)
 
 
-def unlit_lamp(on: Layer, geometry: Geometry, mask: Tensor) -> Layer:
-    """At unit white."""
-    strength = (POOL / pool_level(on.on(geometry.photo), mask)).clamp(0.5, 2)
-    return with_mouth(on.times(strength), geometry, mask, 1.0)
-
-
 def _recoloured(gain: Tensor, photo: Tensor, mask: Tensor) -> Tensor:
-    """What the lamp washed out takes the colour of its surroundings, and the rest keeps its own."""
+    """What the lamp washed out takes the colour of its surroundings. Elsewhere tint is halved."""
     level = grey(gain)
     dimmed = (level.quantile(0.7) / level).log().clamp(0, 1)
     pale = (photo.amin(1, keepdim=True) / (photo.amax(1, keepdim=True) + 1e-4) / 0.5).clamp(max=1)
     weight = dimmed * torch.maximum(pale, blurred(dilated(mask, 1, 2), 1, 2))
     spared = (photo * level * (1 - dimmed)).mean((2, 3), keepdim=True) + 1e-6
     colour, own = spared / grey(spared), (photo + 1e-3) / grey(photo + 1e-3)
-    return level * torch.lerp(torch.ones_like(own), colour / own, 0.8 * weight)
+    return level * torch.lerp((gain / level).sqrt(), colour / own, 0.8 * weight)
 
 
-def least_gain(gain: Tensor, geometry: Geometry) -> Tensor:
+def _least_gain(gain: Tensor, geometry: Geometry) -> Tensor:
     """Other light reaches everywhere, so a lamp that goes off leaves no hole."""
     shading = grey(geometry.shading)
     return (DARKEST * (grey(gain) * shading).quantile(0.4) / shading).clamp(max=1)
@@ -67,7 +60,7 @@ def lit_lamp(off: Layer, geometry: Geometry, mask: Tensor) -> LitLamp:
     # No photo tells how much of an even light over the whole frame is this lamp's. The network
     # gives the average of its training scenes, but other light had better be left alone.
     rest = off.gain / grey(off.gain).quantile(0.9).clamp(0.05, 1) ** EVEN_LIGHT_KEPT
-    rest = _recoloured(torch.maximum(rest, least_gain(rest, geometry)), geometry.photo, mask)
+    rest = _recoloured(torch.maximum(rest, _least_gain(rest, geometry)), geometry.photo, mask)
     share, shading = (1 - rest).clamp(min=0), geometry.shading
     zone = blurred(dilated(mask, 1, 2), 1)
     return LitLamp(share, (share * shading).amax(1, keepdim=True) / shading, zone)

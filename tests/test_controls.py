@@ -18,7 +18,6 @@ from relight.transformer import LightTransformer
 from unilight.weights import save_model
 
 LIT, UNLIT = (np.asarray(Image.open(path)) for path in EXAMPLES["Room"].masks[:2])
-DIM_SHADES = pytest.mark.xfail(reason="the mouth of an opaque shade glows too faintly")
 KEY = Light(position=(1, 0.5, 1))
 
 
@@ -60,7 +59,6 @@ def test_on_lights_the_room(room):
     assert on[around(UNLIT)].mean() > 1.2 * photo[around(UNLIT)].mean()
 
 
-@DIM_SHADES
 def test_on_lights_the_lamp(room):
     assert switched(room, UNLIT, 1)[UNLIT].mean() > 3 * room.render(Edit()).linear[UNLIT].mean()
 
@@ -92,7 +90,6 @@ def test_a_second_piece_of_a_mask_gets_its_own_bulb(room):
     assert right - left > 0.3
 
 
-@DIM_SHADES
 def test_one_mask_may_hold_several_lamps(room):
     second = np.roll(UNLIT, 200, axis=1)
     one, both = (switched(room, mask, 1) for mask in (UNLIT, UNLIT | second))
@@ -129,7 +126,7 @@ def test_the_signs_of_softness_pull_apart(scene):
 def test_weights_without_controls_still_add_lights(tmp_path, portrait):
     model = LightTransformer(384, 32, 1, 2)
     model._internal_dict = {
-        k: v for k, v in model.config.items() if k != "controls"
+        k: v for k, v in model.config.items() if k not in ("controls", "quotient")
     }  # as 0.1 saved
     save_model(model, tmp_path / "transformer.safetensors")
     shutil.copy(SHIPPED_WEIGHTS / "geometry.safetensors", tmp_path)

@@ -9,6 +9,7 @@ from bench.stage import resume_or_clear
 from bench.train.replay import Replay
 from relight.decoder import GeometryDecoder
 from relight.transformer import LightTransformer
+from unilight.muon import Muon
 from unilight.training import Schedule, make_accelerator, train
 from unilight.weights import load_model, save_model
 
@@ -45,6 +46,21 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path):
     rest = Doubling()
     torch.testing.assert_close(run(tmp_path / "killed", rest), whole, rtol=0, atol=0)
     assert rest.calls == 40
+
+
+def test_muon_steps_as_torchs_does():
+    torch.manual_seed(0)
+    ours, theirs = (torch.zeros(48, 16, requires_grad=True) for _ in range(2))
+    optimizers = [
+        Muon([ours], weight_decay=0.05),
+        torch.optim.Muon([theirs], weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+    ]
+    for ours.grad in torch.randn(3, 48, 16):
+        theirs.grad = ours.grad.clone()
+        for optimizer in optimizers:
+            optimizer.param_groups[0]["lr"] = 0.1
+            optimizer.step()
+    assert (ours - theirs).norm() < 0.05 * theirs.norm()
 
 
 def test_unfinished_work_is_kept_only_for_the_same_settings(tmp_path):
