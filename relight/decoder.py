@@ -27,6 +27,14 @@ class Reading(NamedTuple):
     roughness: Tensor
     sky_logit: Tensor
 
+    def merged(self) -> "Reading":
+        """The mean of a batch's first half and of its second, the same photos mirrored."""
+        halves = [part.chunk(2) for part in self]
+        plain, mirrored = Reading(*(a for a, _ in halves)), Reading(*(b.flip(3) for _, b in halves))
+        mirrored.normals[:, 0] *= -1
+        mean = Reading(*((a + b) / 2 for a, b in zip(plain, mirrored, strict=True)))
+        return mean._replace(normals=unit(mean.normals))
+
 
 class GeometryDecoder(ModelMixin, ConfigMixin):
     config_name = "config.json"
@@ -79,10 +87,17 @@ def estimate_geometry(
     camera_z: Tensor,
     extent: Tensor,
     find_sky: Callable[[Tensor], Tensor] = sky_as_read,
+    both_ways: bool = False,
 ) -> Geometry:
-    """Geometry of linear photos whose sides are multiples of 16."""
-    features = backbone(tone.encode(photo), decoder.config.patch_pixels)
-    reading = decoder(photo, features)
+    """Geometry of linear photos whose sides are multiples of 16.
+
+    `both_ways` also reads their mirror images, whose errors differ.
+    """
+    shown = torch.cat([photo, photo.flip(3)]) if both_ways else photo
+    features = backbone(tone.encode(shown), decoder.config.patch_pixels)
+    reading = decoder(shown, features)
+    if both_ways:
+        reading, features = reading.merged(), features[: len(photo)]
     sky = find_sky(reading.sky_logit)
     log_depth = centred(sharpened(reading.relief.clamp(-3, 4).sinh()) / camera_z, sky)
     token_grid = [side // 16 for side in photo.shape[2:]]

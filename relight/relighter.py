@@ -134,7 +134,13 @@ class Relighter:
         )
         with fast_precision(device):
             geometry = estimate_geometry(
-                self.backbone, self.decoder, working.to(device), lens, extent, sky_of_photo
+                self.backbone,
+                self.decoder,
+                working.to(device),
+                lens,
+                extent,
+                sky_of_photo,
+                both_ways=True,
             )
         return Scene(
             source,

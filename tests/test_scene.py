@@ -46,6 +46,14 @@ def test_a_face_is_brighter_on_the_side_of_the_light(scene):
     assert np.median(ratio[110:150, 115:135]) > 1.5 * np.median(ratio[110:150, 172:192])
 
 
+def test_a_mirrored_photo_has_mirrored_normals(relighter, portrait):
+    plain, mirrored = (
+        relighter.open(np.array(portrait)[:, ::step].copy()).geometry.normals for step in (1, -1)
+    )
+    mirrored = mirrored.flip(3) * torch.tensor([-1, 1, 1])[:, None, None]
+    assert (plain - mirrored).abs().mean() < 0.01
+
+
 def test_sampling_is_repeatable_and_each_setting_counts(relighter, scene, portrait):
     settings = {"steps": 3, "guidance": 1.5, "seed": 7}
     first = alone(scene, LEFT, **settings)
