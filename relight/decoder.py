@@ -10,12 +10,15 @@ from diffusers import ConfigMixin, ModelMixin
 from diffusers.configuration_utils import register_to_config
 from torch import Tensor, nn
 
-from relight.geometry import FAR, Geometry, centred, sharpened, unit
+from relight.filters import grey
+from relight.geometry import FAR, Geometry, centred, dot, sharpened, unit
 from relight.integration import integrated_depth
 from relight.layers import Conv, Down, Residual, Up, frame_grid, resized, stacked
 from relight.sky import sky_as_read
 from unilight import tone
 from unilight.backbone import TAPS, Backbone
+
+FAINT_CAST = 0.25  # in log RGB
 
 
 class Reading(NamedTuple):
@@ -79,6 +82,15 @@ class GeometryDecoder(ModelMixin, ConfigMixin):
         return Reading(relief, unit(facing), shading, roughness.sigmoid(), 4 * sky)
 
 
+def _shading(log_shading: Tensor, photo: Tensor, sky: Tensor) -> Tensor:
+    """One colour over the frame. Local or faint tints are mostly paint taken for light."""
+    level, weights = grey(log_shading), (1 - sky) * grey(photo).clamp(max=0.5) + 1e-9
+    cast = ((log_shading - level) * weights).sum((2, 3), True) / weights.sum((2, 3), True)
+    colour = (cast * dot(cast, cast) / (dot(cast, cast) + FAINT_CAST**2)).exp()
+    least = (photo / colour).amax(1, keepdim=True).clamp(min=1e-3)  # no albedo passes 1
+    return colour * torch.maximum(level.exp(), least)
+
+
 @torch.no_grad()
 def estimate_geometry(
     backbone: Backbone,
@@ -105,9 +117,7 @@ def estimate_geometry(
         photo=photo,
         depth=log_depth.exp().clamp(0.05, FAR).masked_fill(sky > 0.5, FAR),
         normals=reading.normals,
-        shading=torch.maximum(reading.log_shading.exp(), photo).clamp(
-            min=1e-3
-        ),  # no albedo passes 1
+        shading=_shading(reading.log_shading, photo, sky),
         roughness=reading.roughness,
         sky=sky,
         features=F.interpolate(

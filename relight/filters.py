@@ -11,12 +11,17 @@ def _neighbours(image: Tensor, spacing: int) -> Tensor:
     return padded.unfold(2, image.shape[2], spacing).unfold(3, image.shape[3], spacing)
 
 
-def surface_blurred(image: Tensor, relief: Tensor, spacing: int) -> Tensor:
-    """One pass of a binomial blur that stops at depth edges."""
-    step = (_neighbours(relief, spacing) - relief[:, :, None, None]) / (0.04 + 0.03 * spacing)
+def guided_blurred(image: Tensor, guide: Tensor, spacing: int) -> Tensor:
+    """One pass of a binomial blur that stops where the guide changes by more than about 1."""
+    unlike = (_neighbours(guide, spacing) - guide[:, :, None, None]).square_().sum(1, keepdim=True)
     taps = 2 - torch.arange(-1, 2, device=image.device).abs()
-    weights = (taps[:, None] * taps)[..., None, None] / (1 + step.square_()).square_()
+    weights = (taps[:, None] * taps)[..., None, None] / (1 + unlike).square_()
     return (_neighbours(image, spacing) * weights).sum((2, 3)) / weights.sum((2, 3))
+
+
+def surface_blurred(image: Tensor, relief: Tensor, spacing: int, *guides: Tensor) -> Tensor:
+    """Stops at depth edges, and at those of any guides."""
+    return guided_blurred(image, torch.cat([relief / (0.04 + 0.03 * spacing), *guides], 1), spacing)
 
 
 def blurred(image: Tensor, *spacings: int) -> Tensor:

@@ -18,6 +18,8 @@ from unilight.color import RGB
 from unilight.devices import fast_precision
 
 BLACK, WHITE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
+# The network fades a shadow that may be misplaced, which scores well but looks unlit.
+SHADOW_KEPT = 0.25
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ def predict(
     conditions = conditions_for(geometry, lighting, lamp)
     with fast_precision(geometry.photo.device):
         layer = pipeline(conditions, sampling.steps, sampling.guidance, sampling.seed)
+    if lights:
+        layer = layer.times((SHADOW_KEPT * conditions.cues[:, :1]).exp())
     return Layer(layer.gain.cpu(), layer.glow.cpu())
 
 
