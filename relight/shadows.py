@@ -70,4 +70,4 @@ def visibility(geometry: Geometry, light: Tensor, radius: Tensor) -> Tensor:
             torch.cat([soft, weight, penumbra], 1), relief, spacing
         ).split(1, 1)
         soft = torch.lerp(soft, wider, (penumbra / (weight + 1e-4) / spacing - 0.5).clamp(0, 1))
-    return 1 - resized(torch.cat([soft, hard[:, :2]], 1), geometry.depth)
+    return 1 - resized(torch.cat([soft, hard[:, :2]], 1), geometry.depth).clamp(max=1)
