@@ -55,12 +55,21 @@ def _least_gain(gain: Tensor, geometry: Geometry) -> Tensor:
     return (DARKEST * (grey(gain) * shading).quantile(0.4) / shading).clamp(max=1)
 
 
+def _other_lamps(photo: Tensor, mask: Tensor) -> Tensor:
+    """Clipped spots, larger than glints and far above their surroundings, away from the mask."""
+    light = blurred(grey(photo), 1)
+    spots = (light > 1) & (light > 4 * blurred(grey(photo), 1, 2, 4, 8))
+    spots &= dilated(mask, 1, 2, 4, 8) < 0.1
+    return (6 * blurred(spots.float(), 1, 2, 4)).tanh().maximum(dilated(spots.float(), 1))
+
+
 def lit_lamp(off: Layer, geometry: Geometry, mask: Tensor) -> LitLamp:
     """A lamp's own light is what goes when it is switched off."""
     # No photo tells how much of an even light over the whole frame is this lamp's. The network
     # gives the average of its training scenes, but other light had better be left alone.
     rest = off.gain / grey(off.gain).quantile(0.9).clamp(0.05, 1) ** EVEN_LIGHT_KEPT
     rest = _recoloured(torch.maximum(rest, _least_gain(rest, geometry)), geometry.photo, mask)
-    share, shading = (1 - rest).clamp(min=0), geometry.shading
+    share = (1 - rest).clamp(min=0) * (1 - _other_lamps(geometry.photo, mask))
+    shading = geometry.shading
     zone = blurred(dilated(mask, 1, 2), 1)
     return LitLamp(share, (share * shading).amax(1, keepdim=True) / shading, zone)
