@@ -18,11 +18,11 @@ profiles:
     geometry:
       model: {backbone: facebook/dinov2-small, width: 128, patch_pixels: 12}
       scout: {revision: &start f07c4163e976e1115453978cda358de400087e5b}
-      final: {steps: 1500, batch: 6, learning_rate: 0.0009, validate_every: 500, reuse: 4, half_size_rate: 0.35}
+      final: {steps: 1500, batch: 6, learning_rate: 0.0007, validate_every: 750, reuse: 4, half_size_rate: 0.25}
     transformer: {revision: *start}
     controls:
-      reuse: {lamps: 4, lights: 8, soft: 5}
-      schedule: {steps: 2400, batch: 10, learning_rate: 0.0012, validate_every: 800}
+      reuse: {lamps: 4, lights: 6, soft: 5}
+      schedule: {steps: 1000, batch: 10, learning_rate: 0.0009, validate_every: 500}
 
   smoke:
     assets: {download: false, textures_per_pattern: 3, bodies: 0}

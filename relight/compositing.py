@@ -20,6 +20,9 @@ from relight.upsampling import Ceiling
 from unilight.color import RGB
 
 SOFTNESS_STOPS = 4  # passes in each direction, between which softness is interpolated
+# The weight of each direction's pass, set on the validation scenes, where the network is too bold.
+# Both passes flatten the photo a little, so sharpening takes some of the softer one away.
+SOFTER, SHARPER = {1: 0.7}, {-1: 0.35, 1: -0.2}
 
 
 def _column(values: RGB) -> Tensor:
@@ -38,7 +41,7 @@ class Compositor:
         self, pipeline: RelightPipeline, geometry: Geometry, size: tuple[int, int]
     ) -> None:
         self._geometry, self._photo = geometry.cpu(), geometry.photo.cpu()
-        self._predict = lru_cache(MAX_LIGHTS + 2)(partial(predict, pipeline, geometry))
+        self._predict = lru_cache(MAX_LIGHTS + 4)(partial(predict, pipeline, geometry))
         self._lit_lamp = lru_cache(MAX_FIXTURES)(partial(switched_off, pipeline, geometry))
         self._unlit_lamp = lru_cache(MAX_FIXTURES)(partial(switched_on, pipeline, geometry))
         self.looks_lit = lru_cache(MAX_FIXTURES)(partial(_looks_lit, geometry, size))
@@ -113,8 +116,10 @@ class Compositor:
         place = softness * SOFTNESS_STOPS
         stops = [(stop, 1 - abs(place - stop)) for stop in {math.floor(place), math.ceil(place)}]
         gains = [
-            self._predict(sampling, WHITE, softness=stop / SOFTNESS_STOPS).gain ** weight
+            self._predict(sampling, WHITE, softness=sign * abs(stop) / SOFTNESS_STOPS).gain
+            ** (trust * weight)
             for stop, weight in stops
+            for sign, trust in (SOFTER if softness > 0 else SHARPER).items()
             if stop
         ]
         return reduce(torch.mul, gains)

@@ -116,7 +116,6 @@ def test_softness_is_continuous(scene):
     assert 0 < np.abs(tiny).mean() < 0.05 * np.abs(softer).mean()
 
 
-@pytest.mark.xfail(reason="the shipped weights have hardly learnt to sharpen")
 def test_the_signs_of_softness_pull_apart(scene):
     photo = scene.render(Edit()).linear
     softer, sharper = (scene.render(Edit(softness=s)).linear - photo for s in (1, -1))
