@@ -4,7 +4,6 @@ Each subfolder holds linear `NN.png` pictures, and `light_directions.txt` with a
 mean picture is the input, and each picture is a target.
 """
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from tqdm import tqdm
 from bench.evaluate.scoring import (
     Case,
     candidates,
+    folders_holding,
     planes,
     scored,
     summarize,
@@ -43,10 +43,7 @@ def score_object(relighter: Relighter, folder: Path) -> Iterator[Case]:
 def main() -> None:
     stage = Stage.from_command_line(__doc__)
     metrics: object = {"status": "not run"}
-    if root := os.environ.get("RELIGHT_CAPTURES"):
-        folders = sorted(file.parent for file in Path(root).glob("*/light_directions.txt"))
-        if not folders:
-            raise SystemExit(f"RELIGHT_CAPTURES: no folder in {root} holds light_directions.txt")
+    if folders := folders_holding("RELIGHT_CAPTURES", "light_directions.txt"):
         relighter = trained(stage)
         metrics = summarize(
             [

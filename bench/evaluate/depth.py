@@ -3,14 +3,13 @@
 Each subfolder holds an `rgb.*` picture and `depth_mm.png`, in which 0 is a hole.
 """
 
-import os
 from pathlib import Path
 
 import numpy as np
 import torch
 from PIL import Image
 
-from bench.evaluate.scoring import trained, write_metrics
+from bench.evaluate.scoring import folders_holding, trained, write_metrics
 from bench.metrics import relative_depth_error
 from bench.stage import Stage
 from relight import Relighter
@@ -30,10 +29,7 @@ def score_photo(relighter: Relighter, folder: Path) -> dict[str, float]:
 def main() -> None:
     stage = Stage.from_command_line(__doc__)
     metrics: object = {"status": "not run"}
-    if root := os.environ.get("RELIGHT_DEPTH"):
-        folders = sorted(file.parent for file in Path(root).glob("*/depth_mm.png"))
-        if not folders:
-            raise SystemExit(f"RELIGHT_DEPTH: no folder in {root} holds depth_mm.png")
+    if folders := folders_holding("RELIGHT_DEPTH", "depth_mm.png"):
         relighter = trained(stage)
         metrics = {folder.name: score_photo(relighter, folder) for folder in folders}
     write_metrics(stage.results / "depth.json", metrics)

@@ -1,6 +1,7 @@
 """One added light against the truth, beside the input and the analytic hint."""
 
 import json
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -109,6 +110,15 @@ def summarize(cases: Sequence[Case]) -> dict[str, dict[str, float]]:
         for group in case.groups:
             groups[group].append(case)
     return {group: _summary(members) for group, members in sorted(groups.items())}
+
+
+def folders_holding(variable: str, file: str) -> list[Path]:
+    """The subfolders with `file` of the folder that a variable names, or none if it is unset."""
+    root = os.environ.get(variable)
+    folders = sorted(path.parent for path in Path(root).glob(f"*/{file}")) if root else []
+    if root and not folders:
+        raise SystemExit(f"{variable}: no folder in {root} holds {file}")
+    return folders
 
 
 def write_metrics(path: Path, metrics: object) -> None:
