@@ -11,7 +11,7 @@ stages:
       - data/${item.p}/assets: {cache: false}
 
   render:
-    matrix: {p: ["${profile}"], set: [plain, train, validation, test, soft, soft_validation, soft_test, lamps, lamps_validation, lamps_test]}
+    matrix: {p: ["${profile}"], set: [plain, train, validation, test, soft, soft_validation, soft_test, lamps, lamps_validation, lamps_test, skin_test]}
     cmd: python -m bench.render ${item.p} ${item.set}
     deps:
       - bench/render
@@ -24,76 +24,68 @@ stages:
     outs:
       - data/${item.p}/views/${item.set}: {cache: false, persist: true}
 
-  geometry_scout:
+  geometry_first:
     matrix: {p: ["${profile}"]}
-    cmd: python -m bench.train.geometry ${item.p} scout
+    cmd: python -m bench.train.geometry ${item.p} first
     deps:
       - bench/train/batches.py
       - bench/train/geometry.py
+      - bench/train/geometry_losses.py
       - bench/train/gobos.py
       - bench/train/photograph.py
       - bench/train/replay.py
       - bench/train/start.py
+      - relight/contrast.py
       - relight/decoder.py
       - relight/layers.py
+      - relight/trunk.py
       - unilight/backbone.py
       - unilight/muon.py
       - unilight/training.py
       - data/${item.p}/views/plain
+      - data/${item.p}/views/lamps
+      - data/${item.p}/views/soft
+      - data/${item.p}/views/train
       - data/${item.p}/views/validation
     params:
       - profiles.${item.p}.geometry.model
-      - profiles.${item.p}.geometry.scout
+      - profiles.${item.p}.geometry.first
     outs:
-      - data/${item.p}/geometry_scout: {cache: false, persist: true}
+      - data/${item.p}/geometry_first: {cache: false, persist: true}
 
   geometry_final:
     matrix: {p: ["${profile}"]}
     cmd: python -m bench.train.geometry ${item.p} final
     deps:
-      - data/${item.p}/geometry_scout/model.safetensors
-      - data/${item.p}/views/lamps
-      - data/${item.p}/views/soft
-      - data/${item.p}/views/train
+      - data/${item.p}/geometry_first/model.safetensors
     params:
       - profiles.${item.p}.geometry.final
     outs:
       - data/${item.p}/geometry_final: {cache: false, persist: true}
 
-  transformer:
-    matrix: {p: ["${profile}"]}
-    cmd: python -m bench.train.transformer ${item.p}
-    deps:
-      - bench/train/cases.py
-      - bench/train/light_cases.py
-      - bench/train/transformer.py
-      - relight/conditions.py
-      - relight/filters.py
-      - relight/hints.py
-      - relight/integration.py
-      - relight/key_light.py
-      - relight/shadows.py
-      - relight/transformer.py
-      - data/${item.p}/geometry_scout/model.safetensors
-      - data/${item.p}/views/train
-    params:
-      - profiles.${item.p}.transformer
-    outs:
-      - data/${item.p}/transformer: {cache: false, persist: true}
-
   controls:
     matrix: {p: ["${profile}"]}
     cmd: python -m bench.train.controls ${item.p}
     deps:
+      - bench/train/cases.py
       - bench/train/controls.py
       - bench/train/lamp_cases.py
+      - bench/train/light_cases.py
       - bench/train/soft_cases.py
       - relight/branch.py
+      - relight/conditions.py
+      - relight/estimation.py
+      - relight/filters.py
+      - relight/hints.py
+      - relight/integration.py
+      - relight/key_light.py
       - relight/lamp_hints.py
       - relight/lamps.py
       - relight/quotient.py
+      - relight/shadows.py
       - relight/softness.py
-      - data/${item.p}/transformer/model.safetensors
+      - relight/transformer.py
+      - data/${item.p}/geometry_final/model.safetensors
       - data/${item.p}/views/lamps
       - data/${item.p}/views/lamps_validation
       - data/${item.p}/views/soft
@@ -123,6 +115,16 @@ stages:
       - bench/results/${item.p}/rendered.json: {cache: false}
     plots:
       - bench/results/${item.p}/rendered.jpg: {cache: false}
+
+  evaluate_skin:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.evaluate.skin ${item.p}
+    deps:
+      - bench/evaluate/skin.py
+      - bench/results/${item.p}/rendered.json
+      - data/${item.p}/views/skin_test
+    metrics:
+      - bench/results/${item.p}/skin.json: {cache: false}
 
   evaluate_captures:
     matrix: {p: ["${profile}"]}

@@ -15,12 +15,20 @@ profiles:
       lamps: {first: 1200, scenes: 300, views: 5, samples: 2, long_side: 208}
       lamps_validation: {scenes: 16, views: 2, samples: 2}
       lamps_test: {scenes: 20, views: 2, samples: 8}
+      skin_test: {scenes: 48, views: 1, samples: 4}
     geometry:
-      model: {backbone: facebook/dinov2-small, width: 128, patch_pixels: 12}
-      scout: {revision: &start f07c4163e976e1115453978cda358de400087e5b}
-      final: {steps: 1500, batch: 6, learning_rate: 0.0007, validate_every: 750, reuse: 4, half_size_rate: 0.25}
-    transformer: {revision: *start}
+      model: {backbone: facebook/dinov2-small, width: 128, patch_pixels: 12, trunk_width: 192}
+      first:
+        revision: &start efa57da1f7c3e537e2dfb77b9cc97f7efc653bdf
+        reuse: 4
+        schedule: {steps: 1600, batch: 8, learning_rate: 0.0014, validate_every: 400}
+      final:
+        reuse: 4
+        schedule: {steps: 2000, batch: 8, learning_rate: 0.001, validate_every: 500}
     controls:
+      model: {width: 128, layers: 3, heads: 4}
+      revision: *start
+      shares: {lamps: 2, lights: 7, soft: 1}
       reuse: {lamps: 4, lights: 6, soft: 5}
       schedule: {steps: 1000, batch: 10, learning_rate: 0.0009, validate_every: 500}
 
@@ -38,14 +46,15 @@ profiles:
       lamps: {scenes: 2, views: 2, samples: 2}
       lamps_validation: {scenes: 1, views: 1, samples: 2}
       lamps_test: {scenes: 1, views: 1, samples: 2}
+      skin_test: {scenes: 0, views: 1, samples: 2}
     geometry:
-      model: {backbone: null, width: 32, patch_pixels: 9}
-      scout: {steps: 6, batch: 2, learning_rate: 0.002, validate_every: 3, reuse: 2, half_size_rate: 0.5}
-      final: {steps: 6, batch: 2, learning_rate: 0.0015, validate_every: 3, reuse: 2, half_size_rate: 0.5}
-    transformer:
-      model: {width: 32, layers: 1, heads: 2}
-      reuse: 2
-      schedule: {steps: 6, batch: 2, learning_rate: 0.002, validate_every: 3}
+      model: {backbone: null, width: 32, patch_pixels: 9, trunk_width: 32}
+      first: &brief
+        reuse: 2
+        schedule: {steps: 6, batch: 2, learning_rate: 0.002, validate_every: 3}
+      final: *brief
     controls:
+      model: {width: 32, layers: 1, heads: 2}
+      shares: {lamps: 64, lights: 48, soft: 48}
       reuse: {lamps: 2, lights: 2, soft: 2}
-      schedule: {steps: 4, batch: 5, learning_rate: 0.002, validate_every: 2}
+      schedule: {steps: 6, batch: 5, learning_rate: 0.002, validate_every: 3}

@@ -9,6 +9,7 @@ added lights and no second map.
 
 The `soft` sets add `even`, under a constant sky of 1, and `wide` and `wider`, which are `light0` at
 larger sizes. The `lamps` sets add `fixture0`, `mask0` and so on for each lamp in view.
+`skin_test` shows each of its people in every skin tone.
 """
 
 import json
@@ -27,6 +28,7 @@ VIEW_SETS = {"train": "train", "validation": "validation", "test": "test", "plai
     for kind in ("soft", "lamps")
     for ending, split in (("", "train"), ("_validation", "validation"), ("_test", "test"))
 }
+VIEW_SETS["skin_test"] = "test"
 
 
 def stored_intensity(position: tuple[float, float, float]) -> float:

@@ -1,24 +1,19 @@
 """The network that reads geometry from a frozen backbone's features and the photo's pixels."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 import torch
-import torch.nn.functional as F
 from diffusers import ConfigMixin, ModelMixin
 from diffusers.configuration_utils import register_to_config
 from torch import Tensor, nn
 
+from relight.contrast import BANDS, contrast_bands, tilt
 from relight.filters import grey
-from relight.geometry import FAR, Geometry, centred, dot, sharpened, unit
-from relight.integration import integrated_depth
+from relight.geometry import unit
 from relight.layers import Conv, Down, Residual, Up, frame_grid, resized, stacked
-from relight.sky import sky_as_read
+from relight.trunk import Trunk
 from unilight import tone
-from unilight.backbone import TAPS, Backbone
-
-FAINT_CAST = 0.25  # in log RGB
+from unilight.backbone import TAPS
 
 
 class Reading(NamedTuple):
@@ -30,21 +25,20 @@ class Reading(NamedTuple):
     roughness: Tensor
     sky_logit: Tensor
 
-    def merged(self) -> "Reading":
-        """The mean of a batch's first half and of its second, the same photos mirrored."""
-        halves = [part.chunk(2) for part in self]
-        plain, mirrored = Reading(*(a for a, _ in halves)), Reading(*(b.flip(3) for _, b in halves))
-        mirrored.normals[:, 0] *= -1
-        mean = Reading(*((a + b) / 2 for a, b in zip(plain, mirrored, strict=True)))
-        return mean._replace(normals=unit(mean.normals))
-
 
 class GeometryDecoder(ModelMixin, ConfigMixin):
+    """With a `trunk_width` it also attends over the frame, and reads relief from fine contrast."""
+
     config_name = "config.json"
 
     @register_to_config
     def __init__(
-        self, backbone: str | None, backbone_width: int, width: int, patch_pixels: int
+        self,
+        backbone: str | None,
+        backbone_width: int,
+        width: int,
+        patch_pixels: int,
+        trunk_width: int = 0,
     ) -> None:
         super().__init__()
         widths = [width // 8, width // 4, width // 2, width]
@@ -60,71 +54,42 @@ class GeometryDecoder(ModelMixin, ConfigMixin):
             Up(coarse, fine) for fine, coarse in zip(widths, widths[1:], strict=False)
         )
         self.head = Conv(widths[0], 10, gain=0.1)
+        self.trunk = Trunk(TAPS * backbone_width, width, trunk_width) if trunk_width else None
+        if self.trunk:
+            self.contrast = Conv(BANDS, widths[0], gain=0)
+            self.tilt = Conv(widths[1], 3 * BANDS, gain=0)
 
     def forward(self, photo: Tensor, features: Tensor) -> Reading:
         log_photo = (photo + 0.003).log()
         place = frame_grid(photo).expand(len(photo), -1, -1, -1)
         skips = [self.stem(stacked(log_photo / 2 + 1, 4 * tone.encode(photo) - 2, place))]
+        if self.trunk:
+            bands = contrast_bands(photo)
+            skips[0] = skips[0] + self.contrast(stacked(bands))
         for down in self.downs:
             skips.append(down(skips[-1]))  # 1/2, 1/4 and 1/8 of the size
         x = skips.pop()
+        if self.trunk:
+            coarse, fine = self.trunk(features, x)
+            x, skips[-1] = x + resized(coarse, x), skips[-1] + resized(fine, skips[-1])
         x = x + resized(0.3 * self.read(features), x)  # damped, or it drowns the pixels
         context = self.context(x)
         x = self.body(x + resized(context + self.whole(context.mean((2, 3), keepdim=True)), x))
         for up in reversed(self.ups):
-            x = up(x, skips.pop())
+            halved, x = x, up(x, skips.pop())
         relief, normals, shading, gate, roughness, sky = (
             self.head(x).float().contiguous().split([1, 3, 3, 1, 1, 1], 1)
         )
         # Where the gate opens, the photo's variation counts as shading, with its edges intact.
         shading = shading + gate.sigmoid() * (log_photo + 1.5)
-        facing = torch.cat([normals[:, :2], normals[:, 2:] + 1], 1)
+        lean = normals[:, :2]
+        if self.trunk:
+            lean = lean + 0.05 * tilt(bands, resized(self.tilt(halved).float().contiguous(), bands))
+        facing = torch.cat([lean, normals[:, 2:] + 1], 1)
         return Reading(relief, unit(facing), shading, roughness.sigmoid(), 4 * sky)
 
 
-def _shading(log_shading: Tensor, photo: Tensor, sky: Tensor) -> Tensor:
-    """One colour over the frame. Local or faint tints are mostly paint taken for light."""
-    level, weights = grey(log_shading), (1 - sky) * grey(photo).clamp(max=0.5) + 1e-9
-    cast = ((log_shading - level) * weights).sum((2, 3), True) / weights.sum((2, 3), True)
-    colour = (cast * dot(cast, cast) / (dot(cast, cast) + FAINT_CAST**2)).exp()
-    least = (photo / colour).amax(1, keepdim=True).clamp(min=1e-3)  # no albedo passes 1
-    return colour * torch.maximum(level.exp(), least)
-
-
-@torch.no_grad()
-def estimate_geometry(
-    backbone: Backbone,
-    decoder: GeometryDecoder,
-    photo: Tensor,
-    camera_z: Tensor,
-    extent: Tensor,
-    find_sky: Callable[[Tensor], Tensor] = sky_as_read,
-    both_ways: bool = False,
-) -> Geometry:
-    """Geometry of linear photos whose sides are multiples of 16.
-
-    `both_ways` also reads their mirror images, whose errors differ.
-    """
-    shown = torch.cat([photo, photo.flip(3)]) if both_ways else photo
-    features = backbone(tone.encode(shown), decoder.config.patch_pixels)
-    reading = decoder(shown, features)
-    if both_ways:
-        reading, features = reading.merged(), features[: len(photo)]
-    sky = find_sky(reading.sky_logit)
-    log_depth = centred(sharpened(reading.relief.clamp(-3, 4).sinh()) / camera_z, sky)
-    token_grid = [side // 16 for side in photo.shape[2:]]
-    geometry = Geometry(
-        photo=photo,
-        depth=log_depth.exp().clamp(0.05, FAR).masked_fill(sky > 0.5, FAR),
-        normals=reading.normals,
-        shading=_shading(reading.log_shading, photo, sky),
-        roughness=reading.roughness,
-        sky=sky,
-        features=F.interpolate(
-            features[:, -backbone.width :].float(), token_grid, mode="bilinear", antialias=True
-        ),
-        camera_z=camera_z,
-        extent=extent,
-    )
-    depth = centred(integrated_depth(geometry).log(), sky).exp()
-    return replace(geometry, depth=depth.clamp(0.05, FAR).masked_fill(sky > 0.5, FAR))
+def log_level(log_shading: Tensor, photo: Tensor) -> Tensor:
+    """The grey shading that leaves the same grey albedo. A paint's dark channels hardly count."""
+    photo = photo + 0.003
+    return (grey(photo) / grey(photo * (-log_shading).exp())).log()

@@ -1,4 +1,4 @@
-"""Convolutional parts that the geometry decoder and the transformer share."""
+"""Parts that the geometry decoder and the transformer share."""
 
 import torch
 import torch.nn.functional as F
@@ -53,6 +53,28 @@ class Up(nn.Module):
 
     def forward(self, x: Tensor, skip: Tensor) -> Tensor:
         return self.merge(resized(self.narrow(x), skip) + skip)
+
+
+class Block(nn.Module):
+    """Self-attention and a perceptron, on B x tokens x width. Starts as the identity."""
+
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.attend = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
+        self.expand = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width), nn.SiLU())
+        self.attended, self.contract = nn.Linear(width, width), nn.Linear(3 * width, width)
+        for output in (self.attended, self.contract):
+            nn.init.zeros_(output.weight)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        query, key, value = (
+            self.attend(tokens).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        )
+        tokens = tokens + self.attended(
+            F.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
+        )
+        return tokens + self.contract(self.expand(tokens))
 
 
 def resized(x: Tensor, like: Tensor) -> Tensor:

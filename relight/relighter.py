@@ -11,11 +11,11 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from relight import space
-from relight.decoder import GeometryDecoder, estimate_geometry
+from relight.decoder import GeometryDecoder
+from relight.estimation import estimate_geometry
 from relight.geometry import FAR, Geometry, centred, unit
 from relight.pipeline import RelightPipeline
 from relight.scene import Scene
-from relight.sky import sky_of_photo
 from relight.transformer import LightTransformer
 from relight.upsampling import edge_offsets
 from unilight.backbone import Backbone
@@ -25,15 +25,14 @@ from unilight.weights import load_model
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights")
 WORKING_TOKENS = 192  # squares of 16 pixels: 256 x 192 for a 4:3 photo
+CLOSE_TOKENS = 432  # the size of a second reading, which finds finer relief
 GUIDE_SIDE = 1024  # the size at which light is fitted to the photo's edges
 FOV_RANGE = (1.0, 170.0)
 
 
-def working_size(height: int, width: int) -> tuple[int, int]:
+def working_size(height: int, width: int, tokens: int) -> tuple[int, int]:
     aspect = min(max(width / height, 1 / 12), 12)
-    return 16 * round(math.sqrt(WORKING_TOKENS / aspect)), 16 * round(
-        math.sqrt(WORKING_TOKENS * aspect)
-    )
+    return 16 * round(math.sqrt(tokens / aspect)), 16 * round(math.sqrt(tokens * aspect))
 
 
 def _known_map(name: str, values: np.ndarray, channels: int, like: Tensor, aspect: float) -> Tensor:
@@ -124,7 +123,12 @@ class Relighter:
         source, device = read_photo(photo), self.decoder.device
         height, width = source.pixels.shape[:2]
         guide = source.within(GUIDE_SIDE).linear()
-        working = F.interpolate(guide, working_size(height, width), mode="bilinear", antialias=True)
+        working, larger = (
+            F.interpolate(
+                guide, working_size(height, width, tokens), mode="bilinear", antialias=True
+            )
+            for tokens in (WORKING_TOKENS, CLOSE_TOKENS)
+        )
         camera_z = space.camera_distance(
             fov or min(max(source.fov_degrees or space.DEFAULT_FOV_DEGREES, low), high)
         )
@@ -134,13 +138,7 @@ class Relighter:
         )
         with fast_precision(device):
             geometry = estimate_geometry(
-                self.backbone,
-                self.decoder,
-                working.to(device),
-                lens,
-                extent,
-                sky_of_photo,
-                both_ways=True,
+                self.backbone, self.decoder, working.to(device), lens, extent, larger.to(device)
             )
         return Scene(
             source,

@@ -15,7 +15,7 @@ from relight.conditions import CONTROL_ATTRIBUTES, LIGHT_ATTRIBUTES, Conditions
 from relight.filters import grey
 from relight.hints import KEY_CUES, SHADING_CUES
 from relight.lamp_hints import LAMP_CUES, LAMP_FILTERS
-from relight.layers import Conv, Down, Up, frame_grid, resized, stacked
+from relight.layers import Block, Conv, Down, Up, frame_grid, resized, stacked
 from relight.quotient import Quotient
 from relight.softness import SOFTNESS_CUES, SOFTNESS_FILTERS
 
@@ -37,28 +37,6 @@ class FourierEmbedding(nn.Module):
     def forward(self, values: Tensor) -> Tensor:
         phase = (values[..., None, :] * self.frequencies).sum(-1)
         return self.project(torch.cat([phase.sin(), phase.cos()], -1))
-
-
-class Block(nn.Module):
-    """Starts as the identity."""
-
-    def __init__(self, width: int, heads: int) -> None:
-        super().__init__()
-        self.heads = heads
-        self.attend = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
-        self.expand = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width), nn.SiLU())
-        self.attended, self.contract = nn.Linear(width, width), nn.Linear(3 * width, width)
-        for output in (self.attended, self.contract):
-            nn.init.zeros_(output.weight)
-
-    def forward(self, tokens: Tensor) -> Tensor:
-        query, key, value = (
-            self.attend(tokens).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        )
-        tokens = tokens + self.attended(
-            F.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
-        )
-        return tokens + self.contract(self.expand(tokens))
 
 
 def _planes(conditions: Conditions) -> tuple[Tensor, Tensor]:

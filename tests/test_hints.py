@@ -7,6 +7,7 @@ import torch
 
 from relight.geometry import Geometry
 from relight.hints import light_hint
+from relight.layers import frame_grid
 from relight.shadows import visibility
 from relight.sky import sky_of_photo
 
@@ -71,3 +72,28 @@ def test_black_velvet_gets_no_sheen():
         for geometry in (grey, replace(grey, photo=0 * grey.photo))
     )
     assert sheen.min() > 0 and not on_black.any()
+
+
+def raised(height):
+    """A wall with a relief, given as a function of canonical x and y."""
+    geometry = wall()
+    return replace(geometry, depth=1 - height(*frame_grid(geometry.depth))[None, None] / CAMERA_Z)
+
+
+def test_a_nose_casts_a_shadow_that_touches_it():
+    face = raised(lambda x, y: 0.05 * (-(x**2) / 0.0008 - y**2 / 0.01).exp())
+    shadow = 1 - seen(face, (-3.0, 0.0, 1.3), 0.05)[96]
+    # Its tip is 0.05 high, so the shadow ends 0.115 to the right, which is 11 pixels.
+    assert shadow[100:104].min() > 0.5
+    assert shadow[:92].max() < 0.05 and shadow[112:].max() < 0.05
+
+
+@pytest.mark.parametrize(("half_width", "blocks"), [(0.015, False), (0.3, True)])
+def test_light_passes_behind_a_pole_but_not_behind_a_pillar(half_width, blocks):
+    upright = raised(lambda x, y: 0.5 * (x.abs() < half_width))
+    beside = seen(upright, (-4.0, 0.0, 1.5), 0.0)[96, round(96 * (1.12 + half_width))]
+    assert beside < 0.2 if blocks else beside > 0.8
+
+
+def test_a_slanted_wall_does_not_shadow_itself():
+    assert seen(raised(lambda x, y: 0.4 * x), (0.9, 0.5, 1.0), 0.05).min() > 0.9

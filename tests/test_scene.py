@@ -109,3 +109,11 @@ def test_an_accelerator_gives_the_same_picture(scene, portrait):
     expected = alone(scene, LEFT)
     result = alone(Relighter.load(device="auto").open(portrait), LEFT)
     assert np.abs(result - expected).mean() < 0.05 * expected.mean()
+
+
+def test_a_dragged_light_changes_the_picture_smoothly(scene):
+    path = [Light(position=(x, 0.6, 0.9)) for x in np.linspace(-1.2, -0.9, 11)]
+    frames = np.sqrt([alone(scene, light) for light in path])
+    steps = np.abs(np.diff(frames, axis=0)).mean((1, 2, 3))
+    assert steps.max() < 1.5 * np.median(steps)
+    assert steps.sum() < 1.5 * np.abs(frames[-1] - frames[0]).mean()  # little of it is flicker

@@ -7,6 +7,7 @@ from safetensors.torch import load_file, save_file
 from bench.metrics import fitted_psnr
 from bench.stage import resume_or_clear
 from bench.train.replay import Replay
+from bench.train.start import started
 from relight.decoder import GeometryDecoder
 from relight.transformer import LightTransformer
 from unilight.muon import Muon
@@ -98,3 +99,14 @@ def test_replay_prepares_one_batch_in_every_few(reuse):
     replay, batches = Replay(reuse), iter(range(1000))
     drawn = [replay.draw(lambda: next(batches)) for _ in range(200)]
     assert set(drawn) == set(range(200 // reuse))
+
+
+def test_a_decoder_without_a_trunk_loads_and_grows_one_unchanged(tmp_path):
+    torch.manual_seed(0)
+    path, config = tmp_path / "model.safetensors", {"backbone_width": 8, "patch_pixels": 12}
+    config |= {"backbone": None, "width": 32}
+    header = {"model": "GeometryDecoder", "version": 1, "config": config}
+    save_file(GeometryDecoder(**config).state_dict(), path, {"header": json.dumps(header)})
+    grown = started(GeometryDecoder(**config, trunk_width=32), "geometry", path).eval()
+    inputs = torch.rand(1, 3, 48, 64), torch.randn(1, 32, 4, 5)
+    torch.testing.assert_close(grown(*inputs), load_model(GeometryDecoder, path)(*inputs))

@@ -24,7 +24,6 @@ from bench.views import View, view_files
 from relight import Light, Relighter
 
 SHEET_ROWS = 12
-SKIN_GROUPS = ("skin_light", "skin_medium", "skin_dark")  # two of the six tones each
 
 
 def score_views(relighter: Relighter, folder: Path) -> tuple[list[Case], Tensor]:
@@ -36,8 +35,6 @@ def score_views(relighter: Relighter, folder: Path) -> tuple[list[Case], Tensor]
         facts, name = view.facts, file.parent.name
         scene = relighter.open(photo_of(view), fov=facts["fov_degrees"])
         groups = ("all", facts["kind"], *(["face_crops"] if facts["framing"] == "face" else []))
-        if facts["skin_tone"] is not None:
-            groups += (SKIN_GROUPS[facts["skin_tone"] // 2],)
         for index, light in enumerate(facts["lights"]):
             target = planes(view.layers[f"light{index}"]).clamp(min=0)
             pictures = candidates(scene, Light(**light))

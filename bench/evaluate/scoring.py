@@ -22,7 +22,6 @@ from relight.layers import resized
 from unilight import tone
 from unilight.images import display_codes
 
-CELL = 208
 RUNS = {"geometry_final": "geometry", "controls": "transformer"}  # and their shipped names
 
 
@@ -49,11 +48,11 @@ def photo_of(view: View) -> np.ndarray:
     return display_codes(balanced * min(1.2, level(planes(balanced)).item()))
 
 
-def cells(pictures: Tensor) -> Tensor:
+def cells(pictures: Tensor, side: int = 208) -> Tensor:
     fitted = F.interpolate(
-        pictures, scale_factor=CELL / max(pictures.shape[2:]), mode="bilinear", antialias=True
+        pictures, scale_factor=side / max(pictures.shape[2:]), mode="bilinear", antialias=True
     )
-    across, down = CELL - fitted.shape[3], CELL - fitted.shape[2]
+    across, down = side - fitted.shape[3], side - fitted.shape[2]
     return F.pad(
         tone.encode(fitted), (across // 2, across - across // 2, down // 2, down - down // 2)
     )

@@ -35,7 +35,8 @@ def _layout(kind: str, stage: Set, shots: list[Shot], open_air: bool = False) ->
 
 
 def _add_person(stage: Set, position: np.ndarray, yaw: float) -> tuple[np.ndarray, int]:
-    someone, world_from_person = person(stage.rng, stage.catalog), placed(position, yaw)
+    someone = person(stage.rng, stage.catalog, stage.skin_tone)
+    world_from_person = placed(position, yaw)
     stage.claim(position, np.full(2, 0.35))
     stage.parts += [
         Part(mesh, world_from_person, surface, subject=True) for mesh, surface in someone.pieces

@@ -24,6 +24,7 @@ SKIN = np.array(
         (0.055, 0.03, 0.021),
     ]
 )
+TONES = len(SKIN) - 1
 IRISES = ((0.02, 0.01, 0.005), (0.07, 0.03, 0.01), (0.08, 0.14, 0.2), (0.08, 0.1, 0.04))
 Piece = tuple[Mesh, Material]
 
@@ -244,9 +245,11 @@ def _clothes(rng: Rng, catalog: Catalog, body: _Body) -> tuple[list[Piece], np.n
     return pieces, ~bare
 
 
-def person(rng: Rng, catalog: Catalog) -> Person:
+def person(rng: Rng, catalog: Catalog, skin_tone: int | None) -> Person:
+    """A given `skin_tone` changes nothing else that is drawn."""
     body = _Body(catalog.folder, pick(rng, catalog.of("body")).file)
-    tone = int(rng.integers(len(SKIN) - 1))
+    drawn = int(rng.integers(TONES))
+    tone = drawn if skin_tone is None else skin_tone
     base = (SKIN[tone] + rng.random() * (SKIN[tone + 1] - SKIN[tone])) * rng.uniform(0.95, 1.05, 3)
     hair_color = np.array(pick(rng, hair.COLORS)) * rng.uniform(0.7, 1.3)
     style = pick(rng, [hair.locks] * 8 + [hair.curls] * 3 + [None])

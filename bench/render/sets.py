@@ -20,6 +20,7 @@ class Set:
 
     rng: Rng
     catalog: Catalog
+    skin_tone: int | None = None
     parts: list[Part] = field(default_factory=list)
     walls: list[Wall] = field(default_factory=list)
     footprints: list[tuple[np.ndarray, np.ndarray]] = field(default_factory=list)

@@ -11,8 +11,10 @@ from bench.catalog import Catalog
 from bench.render.blender import FIRST_FIXTURE_INDEX, Studio
 from bench.render.chance import Rng, log_uniform, pick
 from bench.render.lamp_layouts import make_lamp_layout
-from bench.render.layouts import make_layout
+from bench.render.layouts import make_layout, people
+from bench.render.people import TONES
 from bench.render.placement import LightPlacer, camera_for, lamp_for
+from bench.render.sets import Set
 from bench.render.spec import Camera, Lamp, Layout, Shot, Sky, vector
 from bench.render.spreads import add_spreads
 from bench.views import LIGHTS, VIEW_SETS, View, stored_intensity
@@ -144,8 +146,11 @@ def _add_lights(studio: Studio, lit: list[tuple[Camera, View, LightPlacer]], rng
 
 def draw_scene(assets: Path, name: str, index: int, views: int) -> tuple[Rng, Catalog, Layout]:
     """A set's scene by its number, with the generator and the assets that its views go on from."""
-    rng = np.random.default_rng([list(VIEW_SETS).index(name), index])
+    number, tone = divmod(index, TONES) if name == "skin_test" else (index, None)
+    rng = np.random.default_rng([list(VIEW_SETS).index(name), number])
     catalog = Catalog.load(assets, VIEW_SETS[name])
+    if tone is not None:
+        return rng, catalog, people(Set(rng, catalog, tone), 2 * views)
     make = make_lamp_layout if name.startswith("lamps") else make_layout
     return rng, catalog, make(rng, catalog, index, 2 * views)  # spares replace blocked shots
 

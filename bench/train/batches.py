@@ -1,5 +1,6 @@
 """Rendered views held in memory, and drawn as batches of one shape."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
@@ -17,7 +18,7 @@ from bench.views import LIGHTS, MAX_FIXTURES, View, stored_intensity, view_files
 from relight.space import camera_distance, frame_extent
 
 Batch = dict[str, Tensor]
-PLANES = ("ambient", "albedo", "normals", "depth", "roughness", "sky", "second", "even")
+PLANES = ("ambient", "albedo", "normals", "depth", "roughness", "sky", "subject", "second", "even")
 STACKS = {  # each becomes B x N x C x H x W, padded with black
     "lights": [f"light{index}" for index in range(LIGHTS)],
     "spreads": ["wide", "wider"],
@@ -48,11 +49,11 @@ def _read(device: torch.device, path: Path) -> Batch:
     return {name: values.to(device) for name, values in planes.items()}
 
 
-def _outline(path: Path) -> tuple[tuple[int, ...], set[str]]:
-    """A view's last pixel and the names of its layers, without reading them."""
+def _outline(path: Path) -> tuple[tuple[int, ...], set[str], str]:
+    """A view's last pixel, the names of its layers and its kind of scene, without reading it."""
     header = OpenEXR.File(str(path), header_only=True).header()
     names = {channel.name.partition(".")[0] for channel in header["channels"]}
-    return tuple(header["dataWindow"][1]), names
+    return tuple(header["dataWindow"][1]), names, json.loads(header["facts"])["kind"]
 
 
 def _shuffled(files: list[Path]) -> Iterator[Path]:
@@ -64,12 +65,16 @@ def _shuffled(files: list[Path]) -> Iterator[Path]:
 class Views:
     """The views of one or more sets, grouped by shape. Each is read when first drawn."""
 
-    def __init__(self, device: torch.device, *folders: Path, needs_fixture: bool = False) -> None:
+    def __init__(
+        self, device: torch.device, *folders: Path, needs_fixture: bool = False, people: int = 1
+    ) -> None:
+        """A view of a person is drawn `people` times as often as another."""
         groups: dict[object, list[Path]] = defaultdict(list)
         for file in (file for folder in folders for file in view_files(folder)):
-            size, names = _outline(file)
+            size, names, kind = _outline(file)
             if "fixture0" in names or not needs_fixture:
-                groups[size, "light0" in names, "wide" in names, "fixture0" in names].append(file)
+                group = groups[size, "light0" in names, "wide" in names, "fixture0" in names]
+                group += [file] * (people if kind == "people" else 1)
         if not groups:
             raise ValueError(f"{folders[0]} holds no views to train on: run the render stage first")
         self.groups, self._read = list(groups.values()), cache(partial(_read, device))

@@ -10,7 +10,8 @@ from torch import Tensor, nn
 from bench.metrics import level
 from bench.train.batches import Batch
 from relight.conditions import Conditions
-from relight.decoder import GeometryDecoder, estimate_geometry
+from relight.decoder import GeometryDecoder
+from relight.estimation import estimate_geometry
 from relight.geometry import Geometry
 from relight.pipeline import MAX_LOG_RATIO
 from unilight import tone
@@ -29,8 +30,8 @@ class Cases:
 
 
 @dataclass(frozen=True)
-class Scout:
-    """Geometry as wrong as a new photo's, from a decoder that has not seen these scenes."""
+class Reader:
+    """Estimated geometry, so that the transformer meets the faults of real hints."""
 
     backbone: Backbone
     decoder: GeometryDecoder

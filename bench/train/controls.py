@@ -1,4 +1,4 @@
-"""Go on training the transformer, on fixtures, added lights and softness in the paper's shares."""
+"""Train the transformer on fixtures, added lights and softness."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,11 +11,12 @@ from torch import Tensor, nn
 from bench.metrics import fitted_psnr, level
 from bench.stage import Stage, fingerprint, resume_or_clear
 from bench.train.batches import Batch, Views
-from bench.train.cases import Cases, Scout, flow_losses, rows_of
+from bench.train.cases import Cases, Reader, flow_losses, rows_of
 from bench.train.lamp_cases import lamp_cases
 from bench.train.light_cases import light_cases
 from bench.train.replay import Replay
 from bench.train.soft_cases import soft_cases
+from bench.train.start import started
 from relight.decoder import GeometryDecoder
 from relight.pipeline import RelightPipeline
 from relight.transformer import LightTransformer
@@ -25,34 +26,20 @@ from unilight.devices import fast_dtype
 from unilight.training import Schedule, make_accelerator, train
 from unilight.weights import load_model
 
-SHARES = {"lamps": 64, "lights": 48, "soft": 48}
-MODULES = (
-    "branch",
-    "conditions",
-    "filters",
-    "hints",
-    "integration",
-    "key_light",
-    "lamp_hints",
-    "lamps",
-    "quotient",
-    "shadows",
-    "softness",
-    "transformer",
-)
 REPLAY_SPACING = 6  # these batches are large
 
 
 @dataclass(frozen=True)
 class Kind:
-    make: Callable[[Scout, Batch], Cases]
+    make: Callable[[Reader, Batch], Cases]
+    share: float  # of each batch
     training: Views
     validation: Views
     replay: Replay[Cases]
 
-    def draw(self, scout: Scout, views: int) -> Cases:
+    def draw(self, read: Reader, views: int) -> Cases:
         """One of the edits of each of some views."""
-        cases = self.replay.draw(lambda: self.make(scout, self.training.draw(views)))
+        cases = self.replay.draw(lambda: self.make(read, self.training.draw(views)))
         each = len(cases.target) // views
         return rows_of(cases, each * torch.arange(views) + torch.randint(each, (views,)))
 
@@ -68,15 +55,14 @@ def _groups(name: str, cases: Cases) -> list[str]:
 
 @dataclass(frozen=True)
 class ControlsTask:
-    scout: Scout
+    read: Reader
     kinds: dict[str, Kind]
 
     def losses(self, model: nn.Module, batch: int) -> dict[str, Tensor]:
         losses = {}
         for name, kind in self.kinds.items():
-            share = SHARES[name] / sum(SHARES.values())
-            cases = kind.draw(self.scout, round(share * batch))
-            losses[name] = share * torch.stack([*flow_losses(model, cases).values()]).sum()
+            cases = kind.draw(self.read, round(kind.share * batch))
+            losses[name] = kind.share * torch.stack([*flow_losses(model, cases).values()]).sum()
         return losses
 
     def validate(self, model: nn.Module) -> tuple[dict[str, float], Tensor]:
@@ -85,7 +71,7 @@ class ControlsTask:
         gains: dict[str, list[float]] = {}
         for name, kind in self.kinds.items():
             for batch in kind.validation.in_order(8):
-                cases = kind.make(self.scout, batch)
+                cases = kind.make(self.read, batch)
                 conditions, backdrop = (
                     cases.conditions,
                     0 if cases.backdrop is None else cases.backdrop,
@@ -110,21 +96,25 @@ class ControlsTask:
 def main() -> None:
     stage = Stage.from_command_line(__doc__)
     params, views, folder = stage.params["controls"], stage.data / "views", stage.data / "controls"
-    scout_file, start_file = (
-        stage.data / run / "model.safetensors" for run in ("geometry_scout", "transformer")
-    )
+    decoder_file = stage.data / "geometry_final/model.safetensors"
     accelerator = make_accelerator()
     device = accelerator.device
-    sources = [Path(__file__).parent, *(Path(f"relight/{name}.py") for name in MODULES)]
-    sources += [views / "train", views / "soft", views / "lamps", scout_file, start_file]
-    scenes = [stage.params["render"][name]["scenes"] for name in ("train", "soft", "lamps")]
+    sets = ("train", "soft", "lamps")
+    sources = [
+        Path(__file__).parent,
+        Path("relight"),
+        decoder_file,
+        *(views / name for name in sets),
+    ]
+    scenes = [stage.params["render"][name]["scenes"] for name in sets]
     with accelerator.main_process_first():
         resume_or_clear(folder, fingerprint([params, scenes], *sources))
 
-    def kind(name: str, make: Callable[[Scout, Batch], Cases], *sets: str) -> Kind:
+    def kind(name: str, make: Callable[[Reader, Batch], Cases], *sets: str) -> Kind:
         *training, validation = (views / each for each in sets)
         return Kind(
             make,
+            params["shares"][name] / sum(params["shares"].values()),
             Views(device, *training, needs_fixture=name == "lamps"),
             Views(device, validation, needs_fixture=name == "lamps"),
             Replay(params["reuse"][name], REPLAY_SPACING),
@@ -135,17 +125,14 @@ def main() -> None:
         "lights": kind("lights", light_cases, "train", "soft", "validation"),
         "soft": kind("soft", soft_cases, "soft", "soft_validation"),
     }
-    decoder, start = (
-        load_model(GeometryDecoder, scout_file),
-        load_model(LightTransformer, start_file),
-    )
+    decoder = load_model(GeometryDecoder, decoder_file)
     backbone = Backbone(decoder.config.backbone).to(device, fast_dtype(device))
     torch.manual_seed(0)
-    model = LightTransformer.from_config(dict(start.config), controls=True, quotient=True)
-    model.load_state_dict(start.state_dict(), strict=False)
-    scout = Scout(backbone, accelerator.prepare_model(decoder, evaluation_mode=True))
+    model = LightTransformer(backbone.width, **params["model"], controls=True, quotient=True)
+    model = started(model, "transformer", params.get("revision"))
+    read = Reader(backbone, accelerator.prepare_model(decoder, evaluation_mode=True))
     schedule, curves = Schedule(**params["schedule"]), stage.results / folder.name
-    train(accelerator, model, ControlsTask(scout, kinds), schedule, folder, curves)
+    train(accelerator, model, ControlsTask(read, kinds), schedule, folder, curves)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from bench.train.batches import Batch
-from bench.train.cases import Cases, Scout, joined, rows_of
+from bench.train.cases import Cases, Reader, joined, rows_of
 from bench.train.photograph import exposure, recorded, uniform, varied
 from relight.conditions import Lighting, conditions_for
 from relight.filters import blurred, dilated
@@ -50,7 +50,7 @@ def _roughened(mask: Tensor) -> Tensor:
 
 
 @torch.no_grad()
-def lamp_cases(scout: Scout, batch: Batch, joint_rate: float = JOINT_RATE) -> Cases:
+def lamp_cases(read: Reader, batch: Batch, joint_rate: float = JOINT_RATE) -> Cases:
     """One edit of each view."""
     views = varied(batch)
     sky_light, masks, count = views["ambient"].clamp(min=0), views["masks"], len(batch["depth"])
@@ -79,7 +79,7 @@ def lamp_cases(scout: Scout, batch: Batch, joint_rate: float = JOINT_RATE) -> Ca
     power = torch.where(joint, uniform(rest, 0, 2) * _lamp_colours(rest), 1 - lit.float())
     target = (ambient * rest + power * lamp).clamp(max=2 * tone.WHITE)
 
-    geometry, given = scout(photo, views), _roughened(mask)
+    geometry, given = read(photo, views), _roughened(mask)
     hint = joined(
         [lamp_hint(rows_of(geometry, row), given[row], bool(lit[row])) for row in rows[:, None]]
     )

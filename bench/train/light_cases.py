@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from bench.train.batches import Batch
-from bench.train.cases import Cases, Scout
+from bench.train.cases import Cases, Reader
 from bench.train.photograph import photographed
 from bench.views import LIGHTS
 from relight.conditions import Lighting, mixed
@@ -40,10 +40,10 @@ def _lighting(views: Batch, order: Tensor) -> Lighting:
 
 
 @torch.no_grad()
-def light_cases(scout: Scout, batch: Batch) -> Cases:
+def light_cases(read: Reader, batch: Batch) -> Cases:
     """CASES edits of each view, in a row."""
     views = photographed(batch)
-    geometry = scout(views["photo"], views)
+    geometry = read(views["photo"], views)
     hint = light_hint(
         geometry.repeated(LIGHTS), views["position"].flatten(0, 1), views["radius"].flatten()
     )

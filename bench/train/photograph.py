@@ -7,6 +7,7 @@ from torchvision.transforms.v2.functional import jpeg
 
 from bench.train.batches import Batch
 from bench.train.gobos import gobo_light
+from relight.filters import blurred
 from relight.geometry import centred
 from relight.layers import frame_grid
 from unilight import tone
@@ -119,13 +120,23 @@ def recorded(clean: Tensor, depth: Tensor) -> Tensor:
     return tone.decode(codes / 255)
 
 
+def with_skin(batch: Batch) -> Batch:
+    """Adds `skin`: the parts of a person that have its hue. Some hair and cloth pass too."""
+    red, green, blue = (batch["albedo"] + 1e-3).split(1, 1)
+    hue = (red / green - 1.7).abs().lt(0.55) & (green / blue - 1.45).abs().lt(0.4)
+    skin = (2 * blurred(hue * batch["subject"] * batch["is_person"], 1, 2, 4)).clamp(max=1)
+    return batch | {"skin": skin}
+
+
 def zoomed(batch: Batch) -> Batch:
-    """A random crop at the same size. Lights keep their pictures but lose their coordinates."""
-    like = batch["ambient"]
-    scale = uniform(like, 0.68, 1.1).clamp(max=1)
-    grid = (frame_grid(like) * scale + uniform(like, -1, 1, 2) * (1 - scale)).permute(0, 2, 3, 1)
+    """A crop about a face or the subject, at the same size. Lights lose their coordinates."""
+    like, interest = batch["ambient"], 1e-3 + 0.05 * batch["subject"] + batch["skin"]
+    closest = (1.5 * _mean(batch["subject"])).sqrt()
+    scale, place = uniform(like, 0.55, 1.15).maximum(closest).clamp(max=1), frame_grid(like)
+    centre = _mean(place * interest) / _mean(interest) + uniform(like, -0.3, 0.3, 2)
+    grid = (place * scale + centre.clamp(scale - 1, 1 - scale)).permute(0, 2, 3, 1)
     cropped = {name: value for name, value in batch.items() if name not in ("position", "radius")}
-    for name in {*PICTURES, "normals", "roughness", "sky", "depth"} & set(batch):
+    for name in {*PICTURES, "normals", "roughness", "sky", "subject", "skin", "depth"} & set(batch):
         planes = batch[name].flatten(1, -3)
         cropped[name] = F.grid_sample(
             planes, grid, "nearest" if name == "depth" else "bilinear", "border", False

@@ -3,7 +3,7 @@
 import torch
 
 from bench.train.batches import Batch
-from bench.train.cases import Cases, Scout
+from bench.train.cases import Cases, Reader
 from bench.train.gobos import gobo_light
 from bench.train.photograph import exposure, recorded, uniform, varied
 from relight.conditions import Lighting, conditions_for
@@ -17,7 +17,7 @@ FILL = (0.06, 0.6)  # the range of the ambient light's mean, as a share of the k
 
 
 @torch.no_grad()
-def soft_cases(scout: Scout, batch: Batch, joint_rate: float = JOINT_RATE) -> Cases:
+def soft_cases(read: Reader, batch: Batch, joint_rate: float = JOINT_RATE) -> Cases:
     views = varied(batch)
     keys, even = torch.cat([views["lights"][:, :1], views["spreads"]], 1), views["even"].clamp(0)
     solid, (low, high) = 1 - views["sky"], FILL
@@ -41,6 +41,6 @@ def soft_cases(scout: Scout, batch: Batch, joint_rate: float = JOINT_RATE) -> Ca
 
     ambient = torch.where(uniform(target) < joint_rate, uniform(target, 0.3, 1.2), 1)
     lighting = Lighting.without_lights(ambient.flatten(1).expand(-1, 3), softness.flatten())
-    conditions = conditions_for(scout(photo, views).repeated(SOFT_CASES), lighting)
+    conditions = conditions_for(read(photo, views).repeated(SOFT_CASES), lighting)
     # These changes are small, and would otherwise be drowned by the other kinds of case.
     return Cases(conditions, ambient * target, weights=torch.full_like(ambient, 2))

@@ -1,11 +1,20 @@
-"""Weights that an earlier revision shipped, in place of a run from scratch."""
+"""The weights that a training stage goes on from."""
 
 import subprocess
 from pathlib import Path
+from typing import Any
+
+from safetensors.torch import load, load_file
 
 
-def restore(revision: str, name: str, folder: Path) -> None:
-    file = f"{revision}:relight/weights/{name}.safetensors"
-    weights = subprocess.run(["git", "show", file], check=True, stdout=subprocess.PIPE).stdout
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "model.safetensors").write_bytes(weights)
+def started(model: Any, name: str, start: Path | str | None) -> Any:
+    """`model` with the weights of a file, or with those that a git revision shipped as `name`.
+
+    Parts that those weights lack stay as they were built, which is to do nothing at first.
+    """
+    if isinstance(start, Path):
+        model.load_state_dict(load_file(start), strict=False)
+    elif start:
+        command = ["git", "show", f"{start}:relight/weights/{name}.safetensors"]
+        model.load_state_dict(load(subprocess.check_output(command)), strict=False)
+    return model
