@@ -57,6 +57,7 @@ stages:
     matrix: {p: ["${profile}"]}
     cmd: python -m bench.train.geometry ${item.p} final
     deps:
+      - bench/train/harsh.py
       - data/${item.p}/geometry_first/model.safetensors
     params:
       - profiles.${item.p}.geometry.final
@@ -84,8 +85,9 @@ stages:
       - relight/quotient.py
       - relight/shadows.py
       - relight/softness.py
+      - relight/tidying.py
       - relight/transformer.py
-      - data/${item.p}/geometry_final/model.safetensors
+      - data/${item.p}/geometry_first/model.safetensors
       - data/${item.p}/views/lamps
       - data/${item.p}/views/lamps_validation
       - data/${item.p}/views/soft
@@ -102,7 +104,9 @@ stages:
       - bench/evaluate/rendered.py
       - bench/evaluate/scoring.py
       - bench/metrics.py
+      - relight/casts.py
       - relight/compositing.py
+      - relight/finishing.py
       - relight/passes.py
       - relight/relighter.py
       - relight/scene.py
@@ -133,7 +137,9 @@ stages:
       - bench/evaluate/captures.py
       - bench/evaluate/scoring.py
       - bench/metrics.py
+      - relight/casts.py
       - relight/compositing.py
+      - relight/finishing.py
       - relight/passes.py
       - relight/relighter.py
       - relight/scene.py
@@ -164,8 +170,10 @@ stages:
       - bench/evaluate/controls.py
       - bench/evaluate/scoring.py
       - bench/metrics.py
+      - relight/casts.py
       - relight/compositing.py
       - relight/mask.py
+      - relight/finishing.py
       - relight/passes.py
       - relight/relighter.py
       - relight/switching.py

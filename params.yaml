@@ -24,13 +24,15 @@ profiles:
         schedule: {steps: 1600, batch: 8, learning_rate: 0.0014, validate_every: 400}
       final:
         reuse: 4
-        schedule: {steps: 2000, batch: 8, learning_rate: 0.001, validate_every: 500}
+        harsh_rate: 0.22
+        emphasis: {depth: 1.5, tint: 2}
+        schedule: {steps: 2300, batch: 8, learning_rate: 0.001, validate_every: 1150}
     controls:
       model: {width: 128, layers: 3, heads: 4}
       revision: *start
       shares: {lamps: 2, lights: 7, soft: 1}
-      reuse: {lamps: 4, lights: 6, soft: 5}
-      schedule: {steps: 1000, batch: 10, learning_rate: 0.0009, validate_every: 500}
+      reuse: {lamps: 4, lights: 7, soft: 5}
+      schedule: {steps: 2300, batch: 10, learning_rate: 0.0009, validate_every: 1150}
 
   smoke:
     assets: {download: false, textures_per_pattern: 3, bodies: 0}
@@ -52,7 +54,7 @@ profiles:
       first: &brief
         reuse: 2
         schedule: {steps: 6, batch: 2, learning_rate: 0.002, validate_every: 3}
-      final: *brief
+      final: {<<: *brief, harsh_rate: 0.5}
     controls:
       model: {width: 32, layers: 1, heads: 2}
       shares: {lamps: 64, lights: 48, soft: 48}

@@ -11,6 +11,7 @@ from relight.filters import blurred, grey
 from relight.geometry import FAR, Geometry, centred, dot, sharpened, unit
 from relight.integration import integrated_depth
 from relight.sky import sky_as_read, sky_of_photo
+from relight.tidying import evened_sky, flattened, snapped
 from unilight import tone
 from unilight.backbone import Backbone
 
@@ -66,11 +67,11 @@ def estimate_geometry(
     """
     if larger is None:
         reading, features = _read(backbone, decoder, photo)
-        sky = sky_as_read(reading.sky_logit)
     else:
         whole, features = _read_both_ways(backbone, decoder, photo)
         reading = _merged(whole, _read_both_ways(backbone, decoder, larger)[0])
-        sky = sky_of_photo(reading.sky_logit)
+    reading = snapped(reading, photo)
+    sky = sky_as_read(reading.sky_logit) if larger is None else sky_of_photo(evened_sky(reading))
     return _geometry(photo, reading, sky, features[:, -backbone.width :], camera_z, extent)
 
 
@@ -82,7 +83,7 @@ def _geometry(
     geometry = Geometry(
         photo=photo,
         depth=log_depth.exp().clamp(0.05, FAR).masked_fill(sky > 0.5, FAR),
-        normals=unit(reading.normals),
+        normals=flattened(unit(reading.normals), reading.relief),
         shading=_shading(reading.log_shading, photo, sky),
         roughness=reading.roughness,
         sky=sky,

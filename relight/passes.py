@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from relight.conditions import Conditions, Lighting, conditions_for
+from relight.conditions import Lighting, conditions_for
 from relight.edit import Light, Sampling
-from relight.filters import grey
+from relight.finishing import finished
 from relight.geometry import Geometry
 from relight.hints import Layer
 from relight.lamp_hints import lamp_hint
@@ -19,7 +19,6 @@ from unilight.color import RGB
 from unilight.devices import fast_precision
 
 BLACK, WHITE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
-SHADOW_KEPT = 0.25  # of the hint's, in stops
 
 
 @dataclass(frozen=True)
@@ -32,21 +31,6 @@ class Switch:
 def coverage_of(geometry: Geometry, mask: Mask) -> Tensor:
     cover = torch.from_numpy(mask.coverage(*geometry.photo.shape[2:]))
     return cover.to(geometry.photo.device)[None, None]
-
-
-def _bolder(layer: Layer, conditions: Conditions, share: Tensor) -> Layer:
-    """The network fades shadows that may be misplaced, and dims lights that may be blocked.
-
-    That scores well but looks unlit, and breaks the meaning of intensity.
-    """
-    layer, photo = (
-        layer.times((SHADOW_KEPT * conditions.cues[:, :1]).exp()),
-        conditions.geometry.photo,
-    )
-    hinted, answered = (grey(each.on(photo)) for each in (conditions.hinted, layer))
-    weights = share * hinted.clamp(max=float(hinted.quantile(0.95)))
-    shortfall = ((weights * hinted).sum() + 1e-20) / ((weights * answered).sum() + 1e-20)
-    return layer.times(1 + share * (shortfall.clamp(1, 2) - 1))
 
 
 def predict(
@@ -74,7 +58,7 @@ def predict(
     with fast_precision(geometry.photo.device):
         layer = pipeline(conditions, sampling.steps, sampling.guidance, sampling.seed)
     if conditions.light_share is not None:
-        layer = _bolder(layer, conditions, conditions.light_share)
+        layer = finished(layer, conditions, conditions.light_share)
     return Layer(layer.gain.cpu(), layer.glow.cpu())
 
 

@@ -11,6 +11,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from relight import space
+from relight.casts import without_casts
 from relight.decoder import GeometryDecoder
 from relight.estimation import estimate_geometry
 from relight.geometry import FAR, Geometry, centred, unit
@@ -142,7 +143,7 @@ class Relighter:
             )
         return Scene(
             source,
-            _with_known(geometry, depth, normals, width / height),
+            _with_known(without_casts(geometry), depth, normals, width / height),
             edge_offsets(guide, working),
             self.pipeline,
         )

@@ -15,7 +15,7 @@ STEPS = 28
 # to its outline. That gives it a rounded back, so a pole is thin and a head is thick.
 THINNEST, INFLATION = 0.08, 1.2
 SPACINGS = (1, 2, 3, 5, 8)  # in half-size pixels: the steps by which that distance is measured
-NEAR_PIXELS = (2.0, 3.5, 5.5, 8.0, 11.5, 16.0, 22.0)
+NEAR_STEPS, NEAR_PIXELS = 7, 24
 NEAR_SPREAD = 0.1  # in radians, added to the light's, since the relief is only an estimate
 NEAR_BIAS = 0.06
 NEAR_LIMIT = 0.15  # in canonical units: the most that relief stands out
@@ -71,14 +71,17 @@ def _thickness(relief: Tensor) -> Tensor:
     return THINNEST + INFLATION * distance.sqrt()
 
 
+def _stagger(like: Tensor) -> Tensor:
+    """Neighbouring pixels take staggered steps, which a blur then averages into a finer march."""
+    rows, columns = (torch.arange(side, device=like.device) for side in like.shape[2:])
+    return (2 * columns + 3 * (rows[:, None] % 2)) % 4 / 4
+
+
 def _march(rays: Rays, relief: Tensor, camera_z: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Occlusion by solids and by thin shells, and the share of the way at which it occurs."""
     depth, travel = rays.depth, rays.travel
     in_frame = (1 - frame_grid(depth) * travel.sign()) / travel.abs().clamp(min=1e-6)
-    # Neighbouring pixels take staggered steps, which the blur then averages into a finer march.
-    rows, columns = (torch.arange(side, device=depth.device) for side in depth.shape[2:])
-    stagger = (2 * columns + 3 * (rows[:, None] % 2)) % 4 / 4
-    steps = (torch.arange(STEPS, device=depth.device)[:, None, None] + 1 - stagger) / STEPS
+    steps = (torch.arange(STEPS, device=depth.device)[:, None, None] + 1 - _stagger(depth)) / STEPS
     along = steps.square_() * in_frame.amin(1, keepdim=True).clamp(max=1)
     surface, thickness = rays.under(along, torch.cat([depth, _thickness(relief)], 1), "nearest")
     ray = rays.depth_at(along)
@@ -114,8 +117,12 @@ def _near_occlusion(geometry: Geometry, light: Tensor, radius: Tensor) -> Tensor
     rays, offset = Rays.toward(light, geometry, 1), light - geometry.points
     size = light.new_tensor([rays.depth.shape[3], rays.depth.shape[2]])[:, None, None] / 2
     pixels = dot(rays.travel * size, rays.travel * size).sqrt() + 1e-6
-    along = light.new_tensor(NEAR_PIXELS)[:, None, None] / pixels
-    reached, along = along < 1, along.clamp(max=1)
+    counts = torch.arange(NEAR_STEPS, device=light.device)[:, None, None]
+    steps = ((counts + 3 - _stagger(pixels)) / (NEAR_STEPS + 2)).square()
+    along = steps * NEAR_PIXELS / pixels
+    # It fades before the last step, where the far march takes over, and on distant things.
+    trust = (along < 1) * (2.2 * (1 - steps)).clamp(max=1) * (2.5 - rays.depth).clamp(0, 1)
+    along = along.clamp(max=1)
     # A sample that straddles an outline lies on neither surface, and would draw a copy of it.
     step = geometry.camera_z * (dilated(rays.depth, 1) / -dilated(-rays.depth, 1)).log()
     whole = (2 - step / NEAR_LIMIT).clamp(0, 1)
@@ -129,7 +136,7 @@ def _near_occlusion(geometry: Geometry, light: Tensor, radius: Tensor) -> Tensor
     covered = angle.sub_(NEAR_BIAS).div_(2 * (radius / length + NEAR_SPREAD)).add_(0.5).clamp_(0, 1)
     # What stands far out is another object, and the ray may pass behind it.
     attached = (2 - height / (NEAR_LIMIT / 2 * rays.depth)).clamp_(0, 1)
-    return blurred(covered.mul_(attached).mul_(whole).mul_(reached).amax(1, keepdim=True), 1)
+    return blurred(covered.mul_(attached).mul_(whole).mul_(trust).amax(1, keepdim=True), 1)
 
 
 def visibility(geometry: Geometry, light: Tensor, radius: Tensor) -> Tensor:

@@ -1,9 +1,9 @@
-"""Rendered views held in memory, and drawn as batches of one shape."""
+"""Rendered views, drawn as batches of one shape."""
 
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -77,7 +77,9 @@ class Views:
                 group += [file] * (people if kind == "people" else 1)
         if not groups:
             raise ValueError(f"{folders[0]} holds no views to train on: run the render stage first")
-        self.groups, self._read = list(groups.values()), cache(partial(_read, device))
+        # A GPU would wait for the files. On a CPU they cost little beside the backbone.
+        kept = 0 if device.type == "cpu" else None
+        self.groups, self._read = list(groups.values()), lru_cache(kept)(partial(_read, device))
         self._queues = [_shuffled(files) for files in self.groups]
 
     def _batch(self, files: Iterable[Path]) -> Batch:

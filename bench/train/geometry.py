@@ -10,6 +10,7 @@ from bench.metrics import masked_mean, normal_error_degrees
 from bench.stage import Stage, fingerprint, resume_or_clear
 from bench.train.batches import Batch, Views, validate_on
 from bench.train.geometry_losses import geometry_losses, offset, truth
+from bench.train.harsh import harshened
 from bench.train.photograph import photographed, with_skin, zoomed
 from bench.train.replay import Replay
 from bench.train.start import started
@@ -31,19 +32,25 @@ class GeometryTask:
     training: Views
     validation: Views
     replay: Replay[Batch]
+    harsh_rate: float
+    emphasis: dict[str, float]  # factors on some terms of the loss
 
     def _read(self, views: Batch) -> Batch:
         features = self.backbone(tone.encode(views["photo"]), self.patch_pixels)
         return truth(views) | {"features": features}
 
     def _prepared(self, batch: int) -> Batch:
-        views = self._read(photographed(zoomed(with_skin(self.training.draw(batch)))))
+        views = zoomed(with_skin(self.training.draw(batch)))
+        if self.harsh_rate:
+            views = harshened(views, self.harsh_rate)
+        views = self._read(photographed(views))
         return {name: planes.half() for name, planes in views.items()}
 
     def losses(self, model: nn.Module, batch: int) -> dict[str, Tensor]:
         stored = self.replay.draw(lambda: self._prepared(batch))
         views = {name: planes.float() for name, planes in stored.items()}
-        return geometry_losses(model(views["photo"], views["features"]), views)
+        losses = geometry_losses(model(views["photo"], views["features"]), views)
+        return {name: self.emphasis.get(name, 1) * loss for name, loss in losses.items()}
 
     def validate(self, model: nn.Module) -> tuple[dict[str, float], Tensor]:
         def score(batch: Batch) -> tuple[dict[str, Tensor], list[Tensor]]:
@@ -96,6 +103,8 @@ def main() -> None:
         Views(device, *sets, people=PEOPLE),
         Views(device, views / "validation"),
         Replay(settings["reuse"], REPLAY_SPACING),
+        settings.get("harsh_rate", 0),
+        settings.get("emphasis", {}),
     )
     schedule, curves = Schedule(**settings["schedule"]), stage.results / folder.name
     train(accelerator, started(model, "geometry", start), task, schedule, folder, curves)

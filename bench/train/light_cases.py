@@ -5,7 +5,7 @@ from torch import Tensor
 
 from bench.train.batches import Batch
 from bench.train.cases import Cases, Reader
-from bench.train.photograph import photographed
+from bench.train.photograph import photographed, with_skin
 from bench.views import LIGHTS
 from relight.conditions import Lighting, mixed
 from relight.hints import Layer, light_hint
@@ -42,7 +42,7 @@ def _lighting(views: Batch, order: Tensor) -> Lighting:
 @torch.no_grad()
 def light_cases(read: Reader, batch: Batch) -> Cases:
     """CASES edits of each view, in a row."""
-    views = photographed(batch)
+    views = photographed(with_skin(batch))
     geometry = read(views["photo"], views)
     hint = light_hint(
         geometry.repeated(LIGHTS), views["position"].flatten(0, 1), views["radius"].flatten()
@@ -63,4 +63,9 @@ def light_cases(read: Reader, batch: Batch) -> Cases:
     )
     conditions = mixed(geometry.repeated(CASES), lighting, Layer(gain, glow), cues)
     present = conditions.geometry.photo * lighting.ambient[..., None, None]
-    return Cases(conditions, present + (lights * lighting.power[..., None, None]).sum(1))
+    weights = 1 + 0.3 * views["subject"] + views["skin"]
+    return Cases(
+        conditions,
+        present + (lights * lighting.power[..., None, None]).sum(1),
+        weights=(weights / weights.mean((2, 3), keepdim=True)).repeat_interleave(CASES, 0),
+    )

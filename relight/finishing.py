@@ -1,0 +1,58 @@
+"""From the transformer's answer for added lights to a layer that looks right at full size."""
+
+import torch
+from torch import Tensor
+
+from relight.conditions import Conditions
+from relight.filters import blurred, dilated, grey, guided_blurred
+from relight.geometry import Geometry
+from relight.hints import Layer
+
+SHADOW_KEPT = 0.25  # of the hint's, in stops
+OUTLINE_STEP = 0.2  # in canonical units
+TEXTURED = 0.8  # the share of a highlight that follows the photo's fine texture
+NOISE = 0.003  # in linear values
+
+
+def _bolder(layer: Layer, conditions: Conditions, share: Tensor) -> Layer:
+    """The network fades shadows that may be misplaced, and dims lights that may be blocked.
+
+    That scores well but looks unlit, and breaks the meaning of intensity.
+    """
+    layer = layer.times((SHADOW_KEPT * conditions.cues[:, :1]).exp())
+    hinted, answered = (
+        grey(each.on(conditions.geometry.photo)) for each in (conditions.hinted, layer)
+    )
+    weights = share * hinted.clamp(max=float(hinted.quantile(0.95)))
+    shortfall = ((weights * hinted).sum() + 1e-20) / ((weights * answered).sum() + 1e-20)
+    return layer.times(1 + share * (shortfall.clamp(1, 2) - 1))
+
+
+def _feathered(layer: Layer, geometry: Geometry) -> Layer:
+    """An outline that the photo does not show is probably misplaced.
+
+    There the nearer side fades into the light behind it, which itself stays as it is.
+    """
+    relief = (geometry.camera_z * geometry.depth.log()).asinh()
+    front, behind = (
+        ((dilated(sign * relief, 1, 2, 3) - sign * relief) / OUTLINE_STEP - 1).clamp(0, 1)
+        for sign in (1, -1)
+    )
+    level, weight = (grey(layer.gain) + 1e-12).sqrt(), 1 + 4 * behind
+    sums, guide = torch.cat([level * weight, weight], 1), (grey(geometry.photo) + NOISE).log() / 0.3
+    for spacing in (1, 2, 3):
+        sums = guided_blurred(sums, guide, spacing)
+    soft = torch.lerp(level, sums[:, :1] / sums[:, 1:], blurred(front, 1, 2).minimum(front))
+    return Layer(layer.gain * (soft / level).square(), layer.glow)
+
+
+def _textured(layer: Layer, photo: Tensor) -> Layer:
+    """Sheen that is only added lies on hair and cloth like fog. As a gain it keeps their grain."""
+    gain = TEXTURED * layer.glow / (photo + NOISE)
+    return Layer(layer.gain + gain, layer.glow - gain * photo)
+
+
+def finished(layer: Layer, conditions: Conditions, share: Tensor) -> Layer:
+    """`share` is how much of each pixel comes from added lights."""
+    geometry = conditions.geometry
+    return _textured(_feathered(_bolder(layer, conditions, share), geometry), geometry.photo)
