@@ -111,6 +111,7 @@ stages:
       - relight/relighter.py
       - relight/scene.py
       - relight/sky.py
+      - relight/tidying.py
       - relight/upsampling.py
       - data/${item.p}/geometry_final/model.safetensors
       - data/${item.p}/controls/model.safetensors
@@ -144,6 +145,7 @@ stages:
       - relight/relighter.py
       - relight/scene.py
       - relight/sky.py
+      - relight/tidying.py
       - relight/upsampling.py
       - data/${item.p}/geometry_final/model.safetensors
       - data/${item.p}/controls/model.safetensors
@@ -178,6 +180,7 @@ stages:
       - relight/relighter.py
       - relight/switching.py
       - relight/mouth.py
+      - relight/tidying.py
       - relight/upsampling.py
       - data/${item.p}/geometry_final/model.safetensors
       - data/${item.p}/controls/model.safetensors

@@ -10,6 +10,7 @@ from relight.geometry import dot, unit
 OUTLINE_STEP = 0.25  # in relief, over seven pixels
 LIKE_COLOUR = 0.9  # in log RGB, so that a mixed pixel joins the side that gave most of its light
 DOUBT = 0.01  # the weight of a pixel near an outline
+SURE_SKY = 8.0  # a logit
 FLAT = 0.14  # the most that a flat surface's normals seem to wander
 
 
@@ -19,7 +20,7 @@ def snapped(reading: Reading, photo: Tensor) -> Reading:
     step = dilated(relief, 1, 2) + dilated(-relief, 1, 2)
     near = (step / OUTLINE_STEP - 1).clamp(0, 1)
     weight, guide = DOUBT**near, (photo + 0.003).log() / LIKE_COLOUR
-    own = torch.cat([relief, reading.sky_logit.clamp(-8, 8)], 1)
+    own = torch.cat([relief, reading.sky_logit.clamp(-SURE_SKY, SURE_SKY)], 1)
     sums = torch.cat([own * weight, weight], 1)
     for spacing in (1, 4, 2, 1):
         sums = guided_blurred(sums, guide, spacing)
@@ -44,3 +45,10 @@ def evened_sky(reading: Reading) -> Tensor:
     for spacing in (2, 4, 8, 16, 32):
         logit = guided_blurred(logit, guide, spacing)
     return torch.lerp(reading.sky_logit, logit, (reading.relief - 1).clamp(0, 1))
+
+
+def solid_share(reading: Reading) -> Tensor:
+    """A lawn or a hedge looks like a map's. But ground and near things are no sky, unless sure."""
+    ground = (4 * reading.normals[:, 1:2] - 2.4).clamp(0, 1) * (2.8 - reading.relief).clamp(0, 1)
+    near = (2 - reading.relief / 0.1).clamp(0, 1)
+    return torch.maximum(ground, near) * (SURE_SKY - reading.sky_logit).clamp(0, 1)

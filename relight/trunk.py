@@ -45,6 +45,6 @@ def _overlapped(patches: Tensor, rows: int, columns: int) -> Tensor:
     window = (fade[:, None] * fade).square().flatten()
     faded = (patches.unflatten(2, (-1, len(window))) * window).flatten(2).mT
     size = (CELLS * rows, CELLS * columns)
-    canvas = F.fold(faded, [side + CELLS for side in size], 2 * CELLS, stride=CELLS)
+    canvas = F.fold(faded, (size[0] + CELLS, size[1] + CELLS), 2 * CELLS, stride=CELLS)
     inner = canvas[..., CELLS // 2 :, CELLS // 2 :][..., : size[0] + 1, : size[1] + 1]
     return F.avg_pool2d(inner.contiguous(memory_format=torch.channels_last), 2, 1)

@@ -11,7 +11,7 @@ from relight.decoder import Reading
 from relight.finishing import finished
 from relight.geometry import unit
 from relight.layers import frame_grid
-from relight.tidying import evened_sky, flattened, snapped
+from relight.tidying import evened_sky, flattened, snapped, solid_share
 
 ONES = torch.ones(1, 1, SIDE, SIDE)
 X = frame_grid(ONES)[None, :1]
@@ -38,6 +38,14 @@ def test_a_doubtful_patch_joins_the_sky_around_it_but_the_subject_does_not():
     near, patch = COLUMN < 60, (COLUMN - 130).abs() < 8
     logit = evened_sky(reading(3.0 * ~near, torch.where(near | patch, -4.0, 7.0)))
     assert logit[patch].min() > 3 and logit[near].max() == -4
+
+
+def test_a_lawn_is_no_sky_unless_that_is_sure():
+    upward = torch.cat([0 * ONES, ONES, 0 * ONES], 1)
+    lawn = reading(ONES, 3 * ONES)._replace(normals=upward)
+    assert solid_share(lawn).min() == 1
+    assert not solid_share(lawn._replace(sky_logit=9 * ONES)).any()
+    assert not solid_share(reading(ONES, 3 * ONES)).any()
 
 
 def test_a_blue_shadow_is_not_taken_for_paint():

@@ -120,7 +120,7 @@ def studio(stage: Set, views: int) -> Layout:
         )
     if stage.catalog.of("body") and rng.random() < 0.2:
         stone = stage.surface(0.4, None, "mottle")
-        statue = person(rng, stage.catalog)
+        statue = person(rng, stage.catalog, stage.skin_tone)
         stage.parts += [
             Part(replace(mesh, colors=None), placed(foot, 0, 0.9), stone, True)
             for mesh, _ in statue.pieces
