@@ -9,7 +9,6 @@ from torchvision.utils import save_image
 from tqdm import tqdm
 
 from bench.evaluate.scoring import cells, planes
-from demo.presets import PRESETS
 from relight import Edit, Light, Relighter, Scene
 from unilight import tone
 
@@ -18,8 +17,14 @@ EDITS = (
     Edit(),
     Edit(ambient=0, lights=[Light(position=(-1.4, 1.0, 1.3), intensity=6)]),
     Edit(ambient=0, lights=[Light(position=(0, 2.2, 0.8), intensity=7, radius=0.3)]),
-    PRESETS["Rim"],
-    PRESETS["Neon"],
+    Edit(ambient=0.12, lights=[Light(position=(x, 0.7, -0.6), intensity=6) for x in (-1.6, 1.6)]),
+    Edit(
+        ambient=0.05,
+        lights=[
+            Light(position=(x, 0.3, 0.8), color=color, intensity=3, radius=0.3)
+            for x, color in ((-1.3, "#ff3fb4"), (1.3, "#35c8ff"))
+        ],
+    ),
     Edit(softness=1),
 )
 
