@@ -9,8 +9,9 @@ from torch import Tensor, nn
 
 from relight.contrast import BANDS, contrast_bands, tilt
 from relight.filters import grey
-from relight.geometry import unit
+from relight.geometry import dot, unit
 from relight.layers import Conv, Down, Residual, Up, frame_grid, resized, stacked
+from relight.structure import SHAPES, structure
 from relight.trunk import Trunk
 from unilight import tone
 from unilight.backbone import TAPS
@@ -27,7 +28,10 @@ class Reading(NamedTuple):
 
 
 class GeometryDecoder(ModelMixin, ConfigMixin):
-    """With a `trunk_width` it also attends over the frame, and reads relief from fine contrast."""
+    """With a `trunk_width` it also attends over the frame, and reads relief from fine contrast.
+
+    With `structured` it can take a shadow's outline from the photo and leave the texture under it.
+    """
 
     config_name = "config.json"
 
@@ -39,6 +43,7 @@ class GeometryDecoder(ModelMixin, ConfigMixin):
         width: int,
         patch_pixels: int,
         trunk_width: int = 0,
+        structured: bool = False,
     ) -> None:
         super().__init__()
         widths = [width // 8, width // 4, width // 2, width]
@@ -58,6 +63,9 @@ class GeometryDecoder(ModelMixin, ConfigMixin):
         if self.trunk:
             self.contrast = Conv(BANDS, widths[0], gain=0)
             self.tilt = Conv(widths[1], 3 * BANDS, gain=0)
+        if structured:
+            self.shapes = Conv(SHAPES, widths[0], gain=0)
+            self.shape_weights = Conv(widths[1], SHAPES, gain=0)
 
     def forward(self, photo: Tensor, features: Tensor) -> Reading:
         log_photo = (photo + 0.003).log()
@@ -66,6 +74,9 @@ class GeometryDecoder(ModelMixin, ConfigMixin):
         if self.trunk:
             bands = contrast_bands(photo)
             skips[0] = skips[0] + self.contrast(stacked(bands))
+        if self.config.structured:
+            shapes = structure(photo)
+            skips[0] = skips[0] + self.shapes(stacked(shapes))
         for down in self.downs:
             skips.append(down(skips[-1]))  # 1/2, 1/4 and 1/8 of the size
         x = skips.pop()
@@ -82,6 +93,9 @@ class GeometryDecoder(ModelMixin, ConfigMixin):
         )
         # Where the gate opens, the photo's variation counts as shading, with its edges intact.
         shading = shading + gate.sigmoid() * (log_photo + 1.5)
+        if self.config.structured:
+            weights = resized(self.shape_weights(halved).float().contiguous(), shapes)
+            shading = shading + 0.2 * dot(weights, shapes)
         lean = normals[:, :2]
         if self.trunk:
             lean = lean + 0.05 * tilt(bands, resized(self.tilt(halved).float().contiguous(), bands))

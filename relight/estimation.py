@@ -11,7 +11,7 @@ from relight.filters import blurred, grey
 from relight.geometry import FAR, Geometry, centred, dot, sharpened, unit
 from relight.integration import integrated_depth
 from relight.sky import sky_as_read, sky_of_photo
-from relight.tidying import evened_sky, flattened, snapped, solid_share
+from relight.tidying import evened_sky, flattened, snapped
 from unilight import tone
 from unilight.backbone import Backbone
 
@@ -71,10 +71,7 @@ def estimate_geometry(
         whole, features = _read_both_ways(backbone, decoder, photo)
         reading = _merged(whole, _read_both_ways(backbone, decoder, larger)[0])
     reading = snapped(reading, photo)
-    if larger is None:
-        sky = sky_as_read(reading.sky_logit)
-    else:
-        sky = sky_of_photo(evened_sky(reading)) * (1 - solid_share(reading))
+    sky = sky_as_read(reading.sky_logit) if larger is None else sky_of_photo(evened_sky(reading))
     return _geometry(photo, reading, sky, features[:, -backbone.width :], camera_z, extent)
 
 

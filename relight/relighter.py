@@ -15,6 +15,7 @@ from relight.casts import without_casts
 from relight.decoder import GeometryDecoder
 from relight.estimation import estimate_geometry
 from relight.geometry import FAR, Geometry, centred, unit
+from relight.glare import without_glare
 from relight.pipeline import RelightPipeline
 from relight.scene import Scene
 from relight.transformer import LightTransformer
@@ -143,7 +144,7 @@ class Relighter:
             )
         return Scene(
             source,
-            _with_known(without_casts(geometry), depth, normals, width / height),
+            _with_known(without_glare(without_casts(geometry)), depth, normals, width / height),
             edge_offsets(guide, working),
             self.pipeline,
         )

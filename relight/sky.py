@@ -1,15 +1,11 @@
-"""Which pixels are sky, and so take no added light.
-
-In a render only the map behind the scene is photographic, so the decoder leans toward sky wherever
-a real photo looks like a map. Each such mistake would be an unlit blotch.
-"""
+"""Which pixels are sky or far scenery, and so take no added light."""
 
 import torch
 import torch.nn.functional as F
 from scipy.ndimage import binary_propagation
 from torch import Tensor
 
-SURE_LOGIT = 5.0
+SURE_LOGIT = 3.0
 SURE_PIXELS = 17  # the side of a square that must be sure on average
 
 
@@ -18,10 +14,8 @@ def sky_as_read(logit: Tensor) -> Tensor:
 
 
 def sky_of_photo(logit: Tensor) -> Tensor:
-    """Only sky that joins a sure patch, by a stricter bar where it would swallow the subject."""
-    height, width = logit.shape[2:]
-    middle = logit[..., height // 4 : -height // 4, width // 4 : -width // 4]
-    sky = sky_as_read(logit - (middle.median() + 1).clamp(1, SURE_LOGIT - 0.5))
+    """Only sky that joins a sure patch, since a stray one would be an unlit blotch."""
+    sky = sky_as_read(logit)
     around = F.avg_pool2d(logit, SURE_PIXELS, 1, SURE_PIXELS // 2, count_include_pad=False)
     sure, possible = (mask.cpu().numpy() for mask in (around > SURE_LOGIT, sky > 0))
     return sky * torch.from_numpy(binary_propagation(sure, mask=possible)).to(sky.device)

@@ -45,10 +45,3 @@ def evened_sky(reading: Reading) -> Tensor:
     for spacing in (2, 4, 8, 16, 32):
         logit = guided_blurred(logit, guide, spacing)
     return torch.lerp(reading.sky_logit, logit, (reading.relief - 1).clamp(0, 1))
-
-
-def solid_share(reading: Reading) -> Tensor:
-    """A lawn or a hedge looks like a map's. But ground and near things are no sky, unless sure."""
-    ground = (4 * reading.normals[:, 1:2] - 2.4).clamp(0, 1) * (2.8 - reading.relief).clamp(0, 1)
-    near = (2 - reading.relief / 0.1).clamp(0, 1)
-    return torch.maximum(ground, near) * (SURE_SKY - reading.sky_logit).clamp(0, 1)

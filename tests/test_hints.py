@@ -60,7 +60,7 @@ def test_sky_ignores_lights():
 
 def test_doubtful_sky_counts_only_where_it_joins_sure_sky():
     logit = torch.full((1, 1, SIDE, SIDE), -6.0)
-    logit[..., :30, :], logit[..., 30:40, :], logit[..., 90:120, 90:120] = 9, 3, 3
+    logit[..., :30, :], logit[..., 30:40, :], logit[..., 90:120, 90:120] = 9, 2, 2
     sky = sky_of_photo(logit)[0, 0]
     assert (sky[:40] == 1).all() and not sky[40:].any()
 

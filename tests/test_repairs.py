@@ -10,8 +10,10 @@ from relight.conditions import Lighting, conditions_for
 from relight.decoder import Reading
 from relight.finishing import finished
 from relight.geometry import unit
+from relight.glare import without_glare
 from relight.layers import frame_grid
-from relight.tidying import evened_sky, flattened, snapped, solid_share
+from relight.structure import structure
+from relight.tidying import evened_sky, flattened, snapped
 
 ONES = torch.ones(1, 1, SIDE, SIDE)
 X = frame_grid(ONES)[None, :1]
@@ -40,12 +42,23 @@ def test_a_doubtful_patch_joins_the_sky_around_it_but_the_subject_does_not():
     assert logit[patch].min() > 3 and logit[near].max() == -4
 
 
-def test_a_lawn_is_no_sky_unless_that_is_sure():
-    upward = torch.cat([0 * ONES, ONES, 0 * ONES], 1)
-    lawn = reading(ONES, 3 * ONES)._replace(normals=upward)
-    assert solid_share(lawn).min() == 1
-    assert not solid_share(lawn._replace(sky_logit=9 * ONES)).any()
-    assert not solid_share(reading(ONES, 3 * ONES)).any()
+def test_a_clipped_highlight_takes_the_paints_colour_but_white_print_does_not():
+    spot, red = (COLUMN - 96).abs() < 5, torch.tensor([0.5, 0.03, 0.03])[:, None, None]
+    for white, light, is_recoloured in ((2.0, 6.0, True), (0.9, 1.0, False)):
+        shading = torch.where(spot, light, 1).expand(-1, 3, -1, -1)
+        geometry = replace(wall(), photo=torch.where(spot, white, red), shading=shading)
+        albedo = without_glare(geometry).albedo[0, :, 96]
+        assert (albedo[0, 96] > 3 * albedo[1, 96]) == is_recoloured
+        torch.testing.assert_close(albedo[:, 20], red.flatten())
+
+
+def test_structure_keeps_a_shadows_edge_and_drops_grain():
+    grain = 0.15 * torch.randn(ONES.shape, generator=torch.Generator().manual_seed(0))
+    coarse = structure((torch.where(COLUMN < 96, 0.1, 0.6) * grain.exp()).expand(-1, 3, -1, -1))[
+        0, 1
+    ]
+    assert coarse[:, :80].std() < 0.02
+    assert (coarse[:, 98] - coarse[:, 93]).mean() > 1.3  # of 1.8
 
 
 def test_a_blue_shadow_is_not_taken_for_paint():

@@ -22,7 +22,7 @@ from relight.layers import resized
 from unilight import tone
 from unilight.images import display_codes
 
-RUNS = {"geometry_final": "geometry", "controls": "transformer"}  # and their shipped names
+RUNS = {"geometry": "geometry", "controls": "transformer"}  # and their shipped names
 
 
 @dataclass(frozen=True)

@@ -34,8 +34,12 @@ def _read(device: torch.device, path: Path) -> Batch:
     for stack, names in STACKS.items():
         if names[0] in layers:
             planes[stack] = torch.stack([layers[name] for name in names if name in layers])
+    camera_z = camera_distance(view.facts["fov_degrees"])
+    *up, eye_height_m = view.facts["world_from_camera"][2]
     numbers: dict[str, Any] = {
-        "camera_z": [[[camera_distance(view.facts["fov_degrees"])]]],
+        "camera_z": [[[camera_z]]],
+        "up": np.reshape(up, (3, 1, 1)),
+        "origin_height": [[[camera_z * (eye_height_m / view.facts["subject_depth_m"] - up[2])]]],
         "extent": np.reshape(frame_extent(*planes["depth"].shape[1:]), (2, 1, 1)),
         "is_person": [[[view.facts["kind"] == "people"]]],
     }

@@ -96,7 +96,7 @@ class ControlsTask:
 def main() -> None:
     stage = Stage.from_command_line(__doc__)
     params, views, folder = stage.params["controls"], stage.data / "views", stage.data / "controls"
-    decoder_file = stage.data / "geometry_first/model.safetensors"
+    decoder_file = stage.data / "geometry/model.safetensors"
     accelerator = make_accelerator()
     device = accelerator.device
     sets = ("train", "soft", "lamps")

@@ -1,4 +1,4 @@
-"""Train the geometry decoder, in a first round and a final one that goes on from it."""
+"""Train the geometry decoder, on renders and on views of the real maps."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +10,10 @@ from bench.metrics import masked_mean, normal_error_degrees
 from bench.stage import Stage, fingerprint, resume_or_clear
 from bench.train.batches import Batch, Views, validate_on
 from bench.train.geometry_losses import geometry_losses, offset, truth
-from bench.train.harsh import harshened
-from bench.train.photograph import photographed, with_skin, zoomed
+from bench.train.harsh import graded, harshened
+from bench.train.photograph import exposed, photographed, with_skin, zoomed
 from bench.train.replay import Replay
+from bench.train.scenery import Scenery
 from bench.train.start import started
 from relight.decoder import GeometryDecoder, log_level
 from unilight import tone
@@ -32,7 +33,9 @@ class GeometryTask:
     training: Views
     validation: Views
     replay: Replay[Batch]
+    scenery: Scenery
     harsh_rate: float
+    ground_rate: float
     emphasis: dict[str, float]  # factors on some terms of the loss
 
     def _read(self, views: Batch) -> Batch:
@@ -40,11 +43,17 @@ class GeometryTask:
         return truth(views) | {"features": features}
 
     def _prepared(self, batch: int) -> Batch:
-        views = zoomed(with_skin(self.training.draw(batch)))
-        if self.harsh_rate:
-            views = harshened(views, self.harsh_rate)
-        views = self._read(photographed(views))
-        return {name: planes.half() for name, planes in views.items()}
+        """Renders, and last a real photograph of which only the sky is known."""
+        views = self.scenery.grounded(self.training.draw(batch - 1), self.ground_rate)
+        views = harshened(zoomed(with_skin(views)), self.harsh_rate)
+        views = self._read(photographed(graded(exposed(views))))
+        real = self.scenery.photo(views["photo"][:1])
+        real["features"] = self.backbone(tone.encode(real["photo"]), self.patch_pixels)
+        real |= self.scenery.labelled(real, real["features"])
+        return {
+            name: torch.cat([planes, real.get(name, torch.zeros_like(planes[:1]))]).half()
+            for name, planes in views.items()
+        }
 
     def losses(self, model: nn.Module, batch: int) -> dict[str, Tensor]:
         stored = self.replay.draw(lambda: self._prepared(batch))
@@ -54,7 +63,7 @@ class GeometryTask:
 
     def validate(self, model: nn.Module) -> tuple[dict[str, float], Tensor]:
         def score(batch: Batch) -> tuple[dict[str, Tensor], list[Tensor]]:
-            batch = photographed(with_skin(batch))
+            batch = photographed(exposed(with_skin(batch)))
             views = self._read(batch)
             photo, relief, solid = views["photo"], views["relief"], views["solid"]
             reading = model(photo, views["features"])
@@ -81,19 +90,17 @@ class GeometryTask:
 
 
 def main() -> None:
-    stage = Stage.from_command_line(__doc__, ("first", "final"))
+    stage = Stage.from_command_line(__doc__)
     params, views = stage.params["geometry"], stage.data / "views"
-    folder, settings = stage.data / f"geometry_{stage.part}", params[stage.part]
-    first = stage.data / "geometry_first/model.safetensors"
-    start = first if stage.part == "final" else settings.get("revision")
+    folder = stage.data / "geometry"
     accelerator = make_accelerator()
     device = accelerator.device
     sets = [views / name for name in SETS]
     scenes = [stage.params["render"][name]["scenes"] for name in SETS]
-    code = [Path(f"relight/{name}.py") for name in ("contrast", "decoder", "trunk")]
-    sources = [Path(__file__).parent, *code, *sets, *([first] if start == first else [])]
+    code = [Path(f"relight/{name}.py") for name in ("contrast", "decoder", "structure", "trunk")]
+    sources = [Path(__file__).parent, *code, *sets]
     with accelerator.main_process_first():
-        resume_or_clear(folder, fingerprint([params["model"], settings, scenes], *sources))
+        resume_or_clear(folder, fingerprint([params, scenes], *sources))
     backbone = Backbone(params["model"]["backbone"]).to(device, fast_dtype(device))
     torch.manual_seed(0)
     model = GeometryDecoder(backbone_width=backbone.width, **params["model"])
@@ -102,12 +109,15 @@ def main() -> None:
         model.config.patch_pixels,
         Views(device, *sets, people=PEOPLE),
         Views(device, views / "validation"),
-        Replay(settings["reuse"], REPLAY_SPACING),
-        settings.get("harsh_rate", 0),
-        settings.get("emphasis", {}),
+        Replay(params["reuse"], REPLAY_SPACING),
+        Scenery(stage.data / "assets", backbone, model.config.patch_pixels),
+        params["harsh_rate"],
+        params["ground_rate"],
+        params["emphasis"],
     )
-    schedule, curves = Schedule(**settings["schedule"]), stage.results / folder.name
-    train(accelerator, started(model, "geometry", start), task, schedule, folder, curves)
+    schedule, curves = Schedule(**params["schedule"]), stage.results / folder.name
+    model = started(model, "geometry", params.get("revision"))
+    train(accelerator, model, task, schedule, folder, curves)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ from relight.filters import blurred, grey
 from relight.geometry import FAR, dot
 from unilight import tone
 
+SKY_RELIEF = 3.0
+
 
 def _interest(batch: Batch) -> Tensor:
     """Walls and floors fill most of a view, but people look at faces and at things with shape."""
@@ -34,6 +36,7 @@ def truth(batch: Batch) -> Batch:
         "log_shading": (lit / paint).clamp(min=0.01).log(),
         "log_level": (grey(lit) / grey(paint)).clamp(min=0.01).log(),
         "solid": solid,
+        "sky_weight": torch.ones_like(solid),
         # Far things matter less to a light.
         "weight": solid * _interest(batch) / batch["depth"].clamp(min=1).sqrt(),
     }
@@ -71,7 +74,7 @@ def geometry_losses(reading: Reading, views: Batch) -> dict[str, Tensor]:
         offset(level_error, solid),
         reading.log_shading - views["log_shading"],
     )
-    seen = weight.sqrt()
+    seen, sky = weight.sqrt(), views["sky"].clamp(0, 1)
     return {
         "depth": masked_mean((relief_error - shift).abs(), seen) + 0.3 * shift.abs().mean(),
         "depth_slope": 1.2 * _slope_error(relief_error, weight, 5, 0.002),
@@ -83,5 +86,7 @@ def geometry_losses(reading: Reading, views: Batch) -> dict[str, Tensor]:
         "tint": 0.4 * masked_mean((tint_error - grey(tint_error)).abs(), solid),
         "roughness": 0.3 * masked_mean((reading.roughness - views["roughness"]).abs(), solid),
         "sky": 0.7
-        * F.binary_cross_entropy_with_logits(reading.sky_logit, views["sky"].clamp(0, 1)),
+        * F.binary_cross_entropy_with_logits(reading.sky_logit, sky, views["sky_weight"]),
+        # Sky that is missed should at least be far, so that it takes little light.
+        "sky_depth": 0.3 * (sky * (SKY_RELIEF - reading.relief).clamp(min=0)).mean(),
     }

@@ -34,6 +34,13 @@ def _reflection(views: Batch) -> Tensor:
     return inside * surface * uniform(like, 0.2, 1.5) * (1 - views["sky"])
 
 
+def graded(views: Batch) -> Batch:
+    """A camera's curve adds contrast, to paint and shadows alike."""
+    power = uniform(views["clean"], 0.9, 1.3)
+    clean, albedo = (0.25 * (4 * views[name].clamp(min=0)) ** power for name in ("clean", "albedo"))
+    return views | {"clean": clean, "albedo": albedo.clamp(max=1)}
+
+
 def harshened(views: Batch, rate: float) -> Batch:
     """Each of the two is added to the ambient pictures of a share `rate` of the views."""
     like = views["ambient"]

@@ -8,12 +8,12 @@ from torchvision.transforms.v2.functional import jpeg
 from bench.train.batches import Batch
 from bench.train.gobos import gobo_light
 from relight.filters import blurred
-from relight.geometry import centred
+from relight.geometry import canonical_points, centred, dot, unit
 from relight.layers import frame_grid
 from unilight import tone
 
 PICTURES = ("ambient", "second", "albedo", "lights", "even", "spreads", "fixtures")
-GOBO_RATE = 0.2
+GOBO_RATE, FLASH_RATE, VELVET_RATE = 0.2, 0.1, 0.1
 
 
 def uniform(like: Tensor, low: float = 0.0, high: float = 1.0, channels: int = 1) -> Tensor:
@@ -151,9 +151,39 @@ def varied(batch: Batch) -> Batch:
     return _recoloured(mirrored(batch) if torch.rand(()) < 0.5 else batch)
 
 
-def photographed(batch: Batch) -> Batch:
-    """Adds `photo`, and `clean`, the same exposure without the camera's flaws."""
-    batch = varied(batch)
+def _on_velvet(batch: Batch) -> Batch:
+    """Some subjects stand before black, which must not be read as shadow."""
+    like, subject = batch["ambient"], batch["subject"].clamp(0, 1)
+    chosen = (uniform(like) < VELVET_RATE) & (_mean(subject) > 0.05)
+    gain = torch.lerp(uniform(like, -4, -1.5).exp(), like.new_ones(()), subject + batch["sky"])
+    gain = torch.where(chosen, gain.clamp(max=1), 1)
+    return batch | {
+        name: batch[name] * (gain if batch[name].ndim == 4 else gain[:, None])
+        for name in PICTURES
+        if name in batch
+    }
+
+
+def _flash(batch: Batch, direction: Tensor) -> Tensor:
+    """A light so near the lens's axis that its shadows are hidden, at the ambient's level."""
+    points = canonical_points(batch["depth"], batch["camera_z"], batch["extent"])
+    offset = direction * batch["camera_z"] * 6 ** uniform(points) - points
+    facing = dot(batch["normals"], unit(offset)).clamp(min=0)
+    picture = batch["albedo"] * (1 - batch["sky"]) * facing * blurred(1 / dot(offset, offset), 1)
+    return 0.25 * picture / (_mean(picture).mean(1, keepdim=True) + 1e-9)
+
+
+def exposed(batch: Batch) -> Batch:
+    """Adds `clean`, a picture without a camera's flaws, and `flash`, a direction or zeros."""
+    batch = _on_velvet(varied(batch))
     light = _present_light(batch)
-    clean = light * exposure(light, batch)
-    return batch | {"clean": clean, "photo": recorded(clean, batch["depth"])}
+    aim = [uniform(light, -0.2, 0.2), uniform(light, -0.1, 0.4), torch.ones_like(uniform(light))]
+    direction, is_flashed = unit(torch.cat(aim, 1)), uniform(light) < FLASH_RATE
+    flashed = _flash(batch, direction) + uniform(light, 0.03, 0.5) * batch["ambient"].clamp(min=0)
+    light = torch.where(is_flashed, flashed, light)
+    return batch | {"clean": light * exposure(light, batch), "flash": direction * is_flashed}
+
+
+def photographed(batch: Batch) -> Batch:
+    """Adds `photo` to a batch that is exposed."""
+    return batch | {"photo": recorded(batch["clean"], batch["depth"])}
