@@ -17,6 +17,13 @@ def relighter():
 
 
 @pytest.fixture(scope="session")
+def model():
+    from unilight import UniLight
+
+    return UniLight.load()
+
+
+@pytest.fixture(scope="session")
 def demo_url(relighter):
     from demo.app import launch
 

@@ -11,7 +11,7 @@ stages:
       - data/${item.p}/assets: {cache: false}
 
   render:
-    matrix: {p: ["${profile}"], set: [plain, train, validation, test, soft, soft_validation, soft_test, lamps, lamps_validation, lamps_test, skin_test]}
+    matrix: {p: ["${profile}"], set: [plain, train, validation, test, soft, soft_validation, soft_test, lamps, lamps_validation, lamps_test, skin_test, panoramas, panoramas_validation, panoramas_test]}
     cmd: python -m bench.render ${item.p} ${item.set}
     deps:
       - bench/render
@@ -24,20 +24,23 @@ stages:
     outs:
       - data/${item.p}/views/${item.set}: {cache: false, persist: true}
 
-  geometry_first:
+  geometry:
     matrix: {p: ["${profile}"]}
-    cmd: python -m bench.train.geometry ${item.p} first
+    cmd: python -m bench.train.geometry ${item.p}
     deps:
       - bench/train/batches.py
       - bench/train/geometry.py
       - bench/train/geometry_losses.py
       - bench/train/gobos.py
+      - bench/train/harsh.py
       - bench/train/photograph.py
       - bench/train/replay.py
+      - bench/train/scenery.py
       - bench/train/start.py
       - relight/contrast.py
       - relight/decoder.py
       - relight/layers.py
+      - relight/structure.py
       - relight/trunk.py
       - unilight/backbone.py
       - unilight/muon.py
@@ -48,21 +51,9 @@ stages:
       - data/${item.p}/views/train
       - data/${item.p}/views/validation
     params:
-      - profiles.${item.p}.geometry.model
-      - profiles.${item.p}.geometry.first
+      - profiles.${item.p}.geometry
     outs:
-      - data/${item.p}/geometry_first: {cache: false, persist: true}
-
-  geometry_final:
-    matrix: {p: ["${profile}"]}
-    cmd: python -m bench.train.geometry ${item.p} final
-    deps:
-      - bench/train/harsh.py
-      - data/${item.p}/geometry_first/model.safetensors
-    params:
-      - profiles.${item.p}.geometry.final
-    outs:
-      - data/${item.p}/geometry_final: {cache: false, persist: true}
+      - data/${item.p}/geometry: {cache: false, persist: true}
 
   controls:
     matrix: {p: ["${profile}"]}
@@ -87,7 +78,7 @@ stages:
       - relight/softness.py
       - relight/tidying.py
       - relight/transformer.py
-      - data/${item.p}/geometry_first/model.safetensors
+      - data/${item.p}/geometry/model.safetensors
       - data/${item.p}/views/lamps
       - data/${item.p}/views/lamps_validation
       - data/${item.p}/views/soft
@@ -107,13 +98,14 @@ stages:
       - relight/casts.py
       - relight/compositing.py
       - relight/finishing.py
+      - relight/glare.py
       - relight/passes.py
       - relight/relighter.py
       - relight/scene.py
       - relight/sky.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/geometry_final/model.safetensors
+      - data/${item.p}/geometry/model.safetensors
       - data/${item.p}/controls/model.safetensors
       - data/${item.p}/views/test
     metrics:
@@ -141,13 +133,14 @@ stages:
       - relight/casts.py
       - relight/compositing.py
       - relight/finishing.py
+      - relight/glare.py
       - relight/passes.py
       - relight/relighter.py
       - relight/scene.py
       - relight/sky.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/geometry_final/model.safetensors
+      - data/${item.p}/geometry/model.safetensors
       - data/${item.p}/controls/model.safetensors
     metrics:
       - bench/results/${item.p}/captures.json: {cache: false}
@@ -160,7 +153,7 @@ stages:
       - bench/metrics.py
       - relight/integration.py
       - relight/relighter.py
-      - data/${item.p}/geometry_final/model.safetensors
+      - data/${item.p}/geometry/model.safetensors
       - data/${item.p}/controls/model.safetensors
     metrics:
       - bench/results/${item.p}/depth.json: {cache: false}
@@ -176,13 +169,14 @@ stages:
       - relight/compositing.py
       - relight/mask.py
       - relight/finishing.py
+      - relight/glare.py
       - relight/passes.py
       - relight/relighter.py
       - relight/switching.py
       - relight/mouth.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/geometry_final/model.safetensors
+      - data/${item.p}/geometry/model.safetensors
       - data/${item.p}/controls/model.safetensors
       - data/${item.p}/views/lamps_test
       - data/${item.p}/views/soft_test
@@ -201,6 +195,71 @@ stages:
     metrics:
       - bench/results/${item.p}/lamp_pair.json: {cache: false}
 
+  items:
+    matrix: {p: ["${profile}"], set: [train, validation, test]}
+    cmd: python -m bench.embedding.items ${item.p} ${item.set}
+    deps:
+      - bench/embedding/captions.py
+      - bench/embedding/facts.py
+      - bench/embedding/irradiance.py
+      - bench/embedding/items.py
+      - bench/embedding/pairs.py
+      - bench/embedding/vocabulary.py
+      - bench/embedding/wording.py
+      - unilight/features.py
+      - unilight/harmonics.py
+      - unilight/sources.py
+      - unilight/sphere.py
+      - data/${item.p}/assets
+      - data/${item.p}/views/${item.set}
+      - data/${item.p}/views/panoramas
+      - data/${item.p}/views/panoramas_test
+      - data/${item.p}/views/panoramas_validation
+      - data/${item.p}/views/soft
+      - data/${item.p}/views/soft_test
+    params:
+      - profiles.${item.p}.unilight.items
+      - profiles.${item.p}.unilight.model.backbone
+      - profiles.${item.p}.unilight.model.pictures
+      - profiles.${item.p}.unilight.model.text_backbone
+      - profiles.${item.p}.unilight.model.tuned
+    outs:
+      - data/${item.p}/items/${item.set}: {cache: false, persist: true}
+
+  encoder:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.embedding.train ${item.p}
+    deps:
+      - bench/embedding/stored.py
+      - bench/embedding/train.py
+      - unilight/encoder.py
+      - data/${item.p}/items/train
+      - data/${item.p}/items/validation
+    params:
+      - profiles.${item.p}.unilight
+    outs:
+      - data/${item.p}/encoder: {cache: false, persist: true}
+
+  evaluate_unilight:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.embedding.evaluate ${item.p}
+    deps:
+      - bench/embedding/baselines.py
+      - bench/embedding/evaluate.py
+      - bench/embedding/figures.py
+      - bench/embedding/prompts.csv
+      - bench/embedding/scores.py
+      - unilight/model.py
+      - data/${item.p}/encoder/model.safetensors
+      - data/${item.p}/items/test
+    metrics:
+      - bench/results/${item.p}/unilight/metrics.json: {cache: false}
+    plots:
+      - bench/results/${item.p}/unilight/harmonics.jpg: {cache: false}
+      - bench/results/${item.p}/unilight/pairs.png: {cache: false}
+      - bench/results/${item.p}/unilight/rotation.png: {cache: false}
+
 plots:
-  - bench/results/${profile}/geometry_final/plots/metrics: {x: step}
+  - bench/results/${profile}/encoder/plots/metrics: {x: step}
+  - bench/results/${profile}/geometry/plots/metrics: {x: step}
   - bench/results/${profile}/controls/plots/metrics: {x: step}

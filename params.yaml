@@ -1,7 +1,7 @@
 profile: cpu
 
 profiles:
-  cpu:
+  cpu: &cpu
     assets: {download: true, textures_per_pattern: 40, bodies: 500}
     render:
       long_side: 256
@@ -16,23 +16,65 @@ profiles:
       lamps_validation: {scenes: 16, views: 2, samples: 2}
       lamps_test: {scenes: 20, views: 2, samples: 8}
       skin_test: {scenes: 48, views: 1, samples: 4}
+      panoramas: {scenes: 200, views: 5, samples: 2, long_side: 448}
+      panoramas_validation: {scenes: 20, views: 1, samples: 2, long_side: 448}
+      panoramas_test: {scenes: 42, views: 1, samples: 4, long_side: 512}
     geometry:
-      model: {backbone: facebook/dinov2-small, width: 128, patch_pixels: 12, trunk_width: 192}
-      first:
-        revision: &start efa57da1f7c3e537e2dfb77b9cc97f7efc653bdf
-        reuse: 4
-        schedule: {steps: 1600, batch: 8, learning_rate: 0.0014, validate_every: 400}
-      final:
-        reuse: 4
-        harsh_rate: 0.22
-        emphasis: {depth: 1.5, tint: 2}
-        schedule: {steps: 2300, batch: 8, learning_rate: 0.001, validate_every: 1150}
+      model: {backbone: facebook/dinov2-small, width: 128, patch_pixels: 12, trunk_width: 192, structured: true}
+      revision: &start b5e54dc27af894046f1f76881bf92622a8d7f943
+      reuse: 4
+      harsh_rate: 0.3
+      ground_rate: 0.6
+      emphasis: {depth: 1.5, shading: 1.5, shading_slope: 1.7, tint: 2}
+      schedule: {steps: 2000, batch: 8, learning_rate: 0.001, validate_every: 400}
     controls:
       model: {width: 128, layers: 3, heads: 4}
       revision: *start
       shares: {lamps: 2, lights: 7, soft: 1}
       reuse: {lamps: 4, lights: 7, soft: 5}
-      schedule: {steps: 2300, batch: 10, learning_rate: 0.0009, validate_every: 1150}
+      schedule: {steps: 1100, batch: 10, learning_rate: 0.0006, validate_every: 1100}
+    unilight:
+      items:
+        shading_revision: &shading b5e54dc27af894046f1f76881bf92622a8d7f943
+        real_rounds: 3
+        rendered_views: 5
+        moved_to_test: &moved [poly_haven_studio, potsdamer_platz]
+      model:
+        backbone: facebook/dinov2-small
+        text_backbone: sentence-transformers/all-MiniLM-L6-v2
+        pictures:
+          image: {size: [112, 112], patch_pixels: 12, cells: [9, 9]}
+          irradiance: {size: [56, 56], patch_pixels: 14, cells: [6, 6]}
+          envmap: {size: [48, 96], patch_pixels: 16, cells: [6, 12]}
+        width: 128
+        layers: 1
+        tuned: false
+      shares: {real: 3, rendered: 4, scene: 2}
+      sh_weight: 10
+      schedule: {steps: 1500, batch: 64, learning_rate: 0.002, validate_every: 250}
+
+  paper:
+    <<: *cpu
+    unilight:
+      items:
+        shading_revision: *shading
+        real_rounds: 8
+        rendered_views: 9
+        moved_to_test: *moved
+        captioner: OpenGVLab/InternVL3-38B-hf
+      model:
+        backbone: facebook/dinov2-base
+        text_backbone: Qwen/Qwen3-Embedding-0.6B
+        pictures:
+          image: {size: [512, 512], patch_pixels: 14, cells: [37, 37]}
+          irradiance: {size: [512, 512], patch_pixels: 14, cells: [37, 37]}
+          envmap: {size: [264, 528], patch_pixels: 14, cells: [19, 38]}
+        width: 768
+        layers: 0
+        tuned: true
+      shares: {real: 4, rendered: 4, scene: 1}
+      sh_weight: 10
+      schedule: {steps: 20000, batch: 64, learning_rate: 0.00003, validate_every: 1000}
 
   smoke:
     assets: {download: false, textures_per_pattern: 3, bodies: 0}
@@ -49,14 +91,33 @@ profiles:
       lamps_validation: {scenes: 1, views: 1, samples: 2}
       lamps_test: {scenes: 1, views: 1, samples: 2}
       skin_test: {scenes: 0, views: 1, samples: 2}
+      panoramas: {scenes: 2, views: 2, samples: 2}
+      panoramas_validation: {scenes: 1, views: 1, samples: 2}
+      panoramas_test: {scenes: 1, views: 2, samples: 2}
     geometry:
-      model: {backbone: null, width: 32, patch_pixels: 9, trunk_width: 32}
-      first: &brief
-        reuse: 2
-        schedule: {steps: 6, batch: 2, learning_rate: 0.002, validate_every: 3}
-      final: {<<: *brief, harsh_rate: 0.5}
+      model: {backbone: null, width: 32, patch_pixels: 9, trunk_width: 32, structured: true}
+      reuse: 2
+      harsh_rate: 0.5
+      ground_rate: 1
+      emphasis: {tint: 2}
+      schedule: {steps: 6, batch: 3, learning_rate: 0.002, validate_every: 3}
     controls:
       model: {width: 32, layers: 1, heads: 2}
       shares: {lamps: 64, lights: 48, soft: 48}
       reuse: {lamps: 2, lights: 2, soft: 2}
       schedule: {steps: 6, batch: 5, learning_rate: 0.002, validate_every: 3}
+    unilight:
+      items: {real_rounds: 1, rendered_views: 3, moved_to_test: []}
+      model:
+        backbone: null
+        text_backbone: sentence-transformers/all-MiniLM-L6-v2
+        pictures:
+          image: {size: [32, 32], patch_pixels: 16, cells: [2, 2]}
+          irradiance: {size: [16, 16], patch_pixels: 8, cells: [2, 2]}
+          envmap: {size: [24, 48], patch_pixels: 12, cells: [3, 6]}
+        width: 32
+        layers: 1
+        tuned: false
+      shares: {real: 1, rendered: 1, scene: 1}
+      sh_weight: 10
+      schedule: {steps: 6, batch: 8, learning_rate: 0.002, validate_every: 3}

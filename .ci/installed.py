@@ -4,6 +4,7 @@ import subprocess
 from urllib.request import urlopen
 
 from demo.app import launch
+from demo.finder import GALLERY, GALLERY_INDEX
 from demo.gallery import EXAMPLES
 from relight import Edit, Light, Relighter
 
@@ -15,6 +16,7 @@ subprocess.run(["relight", "apply", photo, "--light", "-1,1,1", "-o", "out.jpg"]
 subprocess.run(["relight-demo", "--help"], check=True)
 lamp = f"{EXAMPLES['Room'].masks[0]},change=-1"
 subprocess.run(["relight", "apply", photo, "--fixture", lamp, "-o", "off.jpg"], check=True)
+subprocess.run(["unilight", "search", GALLERY / GALLERY_INDEX, "--text", "low sun"], check=True)
 page = launch(relighter, prevent_thread_lock=True)
 assert b"Rembrandt" in urlopen(page.local_url).read()
 page.close()

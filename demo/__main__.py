@@ -11,16 +11,28 @@ def serve(
         int | None, typer.Option(help="[default: the first free one from 7860]")
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
-    weights: Annotated[Path | None, typer.Option(help="A folder of other weights.")] = None,
+    index: Annotated[
+        list[Path] | None, typer.Option(help="An indexed folder or an index file, to search in.")
+    ] = None,
+    weights: Annotated[
+        Path | None, typer.Option(help="A folder of other relighting weights.")
+    ] = None,
+    search_weights: Annotated[
+        Path | None, typer.Option(help="A folder of other UniLight weights.")
+    ] = None,
     device: Annotated[str, typer.Option(help="cpu, cuda, mps or auto.")] = "cpu",
 ) -> None:
-    """Open the light editor in a browser."""
+    """Open the light editor and the search in a browser."""
     from demo.app import launch
+    from demo.finder import Finder
     from relight import Relighter
     from relight.edit import explain
+    from unilight import Index, UniLight
 
     try:
-        launch(Relighter.load(weights, device), server_port=port, inbrowser=browser)
+        model = UniLight.load(search_weights, device)
+        finder = Finder(model, [Index.open(place, model, progress=True) for place in index or []])
+        launch(Relighter.load(weights, device), finder, server_port=port, inbrowser=browser)
     except (OSError, ValueError) as error:
         raise SystemExit(f"error: {explain(error)}") from None
 

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from unilight.commands import run
+
 if TYPE_CHECKING:
     from relight.edit import Edit, Fixture, Light
 
@@ -102,7 +104,9 @@ def _report(error: Exception) -> None:
 
 @app.command()
 def apply(
-    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...", help="JPEG, PNG or WebP.")],
+    photos: Annotated[
+        list[Path], typer.Argument(metavar="PHOTO...", help="JPEG, PNG, WebP, EXR or HDR.")
+    ],
     output: Annotated[
         str, typer.Option("--output", "-o", help="A .jpg, .png, .webp or .exr file, or a folder.")
     ],
@@ -178,8 +182,4 @@ def apply(
 
 
 def main() -> None:
-    try:
-        raise SystemExit(app(standalone_mode=False))
-    except typer.TyperException as error:  # a usage error, without the usage text above it
-        typer.echo(f"error: {error.format_message()}", err=True)
-        raise SystemExit(2) from None
+    run(app)

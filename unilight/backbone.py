@@ -1,4 +1,4 @@
-"""A frozen DINOv2, which describes a picture patch by patch."""
+"""DINOv2, which describes a picture patch by patch. It starts frozen."""
 
 import torch
 import torch.nn.functional as F
@@ -31,7 +31,6 @@ class Backbone(nn.Module):
         self.width = self.model.config.hidden_size
         self.requires_grad_(False).eval()
 
-    @torch.no_grad()
     def forward(self, display: Tensor, patch_pixels: int) -> Tensor:
         """B x 3 x H x W display values to B x TAPS*width x H/patch_pixels x W/patch_pixels."""
         rows, columns = (round(side / patch_pixels) for side in display.shape[2:])

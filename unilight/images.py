@@ -3,6 +3,7 @@
 import io
 import math
 import os
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,7 +18,8 @@ from torch import Tensor
 from unilight import tone
 from unilight.files import atomic
 
-MAX_PIXELS = 120_000_000
+MAX_PIXELS = 140_000_000  # a 16k panorama fits
+EXR_MAGIC, HDR_MAGIC, JPEG_MAGIC = b"v/1\x01", b"#?", b"\xff\xd8"
 FULL_FRAME_DIAGONAL_MM = math.hypot(36, 24)
 SAVE_OPTIONS: dict[str, dict[str, object]] = {
     ".jpg": {"Q": 95, "background": 255},
@@ -40,6 +42,10 @@ class Photo:
     pixels: np.ndarray  # H x W x 3: uint8 or uint16 display codes, or float32 linear light
     alpha: np.ndarray | None = None  # H x W x 1, in the pixels' type
     fov_degrees: float | None = None  # across the long side, where EXIF gives it
+
+    @property
+    def is_hdr(self) -> bool:
+        return self.pixels.dtype == np.float32
 
     def linear(self, rows: slice = slice(None)) -> Tensor:
         """1 x 3 x rows x W."""
@@ -101,10 +107,57 @@ def _exif_fov(image: pyvips.Image) -> float | None:
     return math.degrees(2 * math.atan(long_side_mm / 2 / int(focal_mm)))
 
 
-def _decode(data: bytes, name: object) -> Photo:
+def finite(linear: np.ndarray) -> np.ndarray:
+    """Negative and NaN values become 0. An infinite one overflowed, so it ties the brightest."""
+    top = np.max(linear, where=np.isfinite(linear), initial=0)
+    return np.nan_to_num(linear, posinf=top, neginf=0).clip(0, 1e30).astype(np.float32, copy=False)
+
+
+def _decode_exr(data: bytes, name: object) -> Photo:
+    try:
+        first, last = OpenEXR.File(io.BytesIO(data), header_only=True).header()["dataWindow"]
+        width, height = (last.astype(np.int64) - first + 1).tolist()
+        _check_size(height, width, name)
+        file = OpenEXR.File(io.BytesIO(data), separate_channels=True)
+        channels = file.channels() if file.parts else None
+    except RuntimeError:
+        channels = None
+    if channels is None:
+        raise ValueError(f"cannot read {name}: the EXR file is damaged")
+    order = "Y" if set(channels) <= {"Y", "A"} else "RGB"
+    if not set(order) <= set(channels):
+        raise ValueError(f"cannot read {name}: it needs R, G and B channels, or Y alone")
+    color = finite(np.dstack([channels[each].pixels for each in order]))
+    if "A" not in channels:
+        return _split(color)
+    alpha = finite(channels["A"].pixels)[..., None].clip(max=1)
+    return _split(np.dstack([color / np.where(alpha > 0, alpha, 1), alpha]))
+
+
+def _decode_radiance(data: bytes, name: object) -> Photo:
+    import cv2  # libvips's wheels leave this format out
+
+    size = re.search(rb"\n-Y (\d{1,9}) \+X (\d{1,9})\n", data[:10_000])
+    if size:
+        _check_size(int(size[1]), int(size[2]), name)
+    bgr = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED) if size else None
+    if bgr is None:
+        raise ValueError(f"cannot read {name}: the HDR file is damaged, or not stored top down")
+    return _split(finite(bgr[..., ::-1]))
+
+
+def _decode(data: bytes, name: object, enough: int | None = None) -> Photo:
+    if data.startswith(EXR_MAGIC):
+        return _decode_exr(data, name)
+    if data.startswith(HDR_MAGIC):
+        return _decode_radiance(data, name)
     try:
         image = pyvips.Image.new_from_buffer(data, "", fail_on="truncated")
         _check_size(image.height, image.width, name)
+        if enough and data.startswith(JPEG_MAGIC):
+            excess = min(image.width, image.height) // enough
+            shrink = 2 ** min(max(excess.bit_length() - 1, 0), 3)
+            image = pyvips.Image.new_from_buffer(data, "", fail_on="truncated", shrink=shrink)
         deep = image.format == "ushort"
         if image.get_typeof("icc-profile-data"):
             image = image.icc_transform("srgb", depth=16 if deep else 8)
@@ -112,7 +165,7 @@ def _decode(data: bytes, name: object) -> Photo:
         return _split(_array(upright), _exif_fov(image))
     except pyvips.Error as error:
         raise ValueError(
-            f"cannot read {name}: it is damaged, or not a JPEG, PNG or WebP picture"
+            f"cannot read {name}: it is damaged, or not a JPEG, PNG, WebP, EXR or HDR picture"
         ) from error
 
 
@@ -132,8 +185,11 @@ def _from_array(array: np.ndarray) -> Photo:
     return _split(pixels.copy())
 
 
-def read_photo(source: Source | bytes) -> Photo:
-    """From a path, a file's bytes, a PIL image or an array. Float arrays are linear light."""
+def read_photo(source: Source | bytes, enough: int | None = None) -> Photo:
+    """From a path, a file's bytes, a PIL image or an array. Float arrays are linear light.
+
+    A JPEG file may come smaller, which is much quicker, but with `enough` pixels on each side.
+    """
     if isinstance(source, bytes):
         return _decode(source, "the image")
     if isinstance(source, np.ndarray):
@@ -150,7 +206,7 @@ def read_photo(source: Source | bytes) -> Photo:
             icc_profile=source.info.get("icc_profile"),
         )
         return _decode(file.getvalue(), "the image")
-    return _decode(Path(source).read_bytes(), source)
+    return _decode(Path(source).read_bytes(), source, enough)
 
 
 @cache

@@ -39,3 +39,10 @@ def decode(display: Tensor) -> Tensor:
 def reinhard(linear: Tensor) -> Tensor:
     """The papers' display transform, in which pictures are scored."""
     return srgb_from_linear(linear / (1 + linear))
+
+
+def auto_exposed(linear: Tensor) -> Tensor:
+    """Reinhard's exposure, which brings each picture's geometric mean to the paper's 0.35."""
+    grey = linear.mean(1, keepdim=True)
+    floor = 2e-3 * grey.mean((2, 3), keepdim=True) + 1e-30  # or a black sky would decide it
+    return linear * (0.35 / (grey + floor).log().mean((2, 3), keepdim=True).exp())

@@ -344,7 +344,10 @@ class Studio:
         if (render.resolution_x, render.resolution_y) != (camera.width, camera.height):
             render.resolution_x, render.resolution_y = camera.width, camera.height
         self.camera.matrix_world = Matrix(camera.world_from_camera)
-        self.camera.data.angle = np.radians(camera.fov_degrees)
+        if camera.fov_degrees == 360:
+            self.camera.data.type, self.camera.data.panorama_type = "PANO", "EQUIRECTANGULAR"
+        else:
+            self.camera.data.type, self.camera.data.angle = "PERSP", np.radians(camera.fov_degrees)
         self._light(sky, lamp)
         bpy.ops.render.render(write_still=True)
         passes = {}

@@ -10,11 +10,17 @@ from typing import Any
 from tqdm import tqdm
 
 
-def _render(*arguments: Any) -> None:
+def _render(assets: Path, folder: Path, name: str, *arguments: Any) -> None:
+    """The folder appears only once it is whole."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Blender reports every file it touches
-    from bench.render.shard import render_shard  # bpy spoils the path that workers inherit
+    from bench.render import panoramas, shard  # bpy spoils the path that workers inherit
 
-    render_shard(*arguments)
+    render = panoramas.render_panoramas if name.startswith("panoramas") else shard.render_views
+    unfinished = folder.with_name(f"unfinished_{folder.name}")
+    unfinished.mkdir(parents=True, exist_ok=True)
+    for number, view in enumerate(render(assets, name, *arguments)):
+        view.write(unfinished / f"{number}.exr")
+    unfinished.rename(folder)
 
 
 def render_set(

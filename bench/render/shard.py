@@ -1,4 +1,4 @@
-"""Render every view of one scene into one folder."""
+"""Render every view of one scene."""
 
 import tempfile
 from dataclasses import asdict, replace
@@ -155,10 +155,9 @@ def draw_scene(assets: Path, name: str, index: int, views: int) -> tuple[Rng, Ca
     return rng, catalog, make(rng, catalog, index, 2 * views)  # spares replace blocked shots
 
 
-def render_shard(
-    assets: Path, folder: Path, name: str, index: int, long_side: int, params: dict[str, int]
-) -> None:
-    """The folder appears only once it is whole."""
+def render_views(
+    assets: Path, name: str, index: int, long_side: int, params: dict[str, int]
+) -> list[View]:
     rng, catalog, layout = draw_scene(assets, name, index, params["views"])
     has_lights = name not in ("plain", "lamps", "lamps_validation")
     with tempfile.TemporaryDirectory() as scratch:
@@ -198,8 +197,4 @@ def render_shard(
             add_spreads(studio, lit, rng, Path(scratch))
         if has_lights:
             _add_lights(studio, lit, rng)
-    unfinished = folder.with_name(f"unfinished_{folder.name}")
-    unfinished.mkdir(parents=True, exist_ok=True)
-    for number, view in enumerate(views):
-        view.write(unfinished / f"{number}.exr")
-    unfinished.rename(folder)
+    return views

@@ -46,7 +46,7 @@ class Part:
 @dataclass(frozen=True, eq=False)
 class Camera:
     world_from_camera: np.ndarray
-    fov_degrees: float
+    fov_degrees: float  # 360 takes an equirectangular panorama
     width: int
     height: int
 

@@ -1,6 +1,7 @@
 // The body of Gradio's js_on_load, which provides element, props, server and upload.
 const $ = (selector, within = element) => within.querySelector(selector);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+const isShown = () => element.checkVisibility(); // another tab may be in front
 const [stage, frame, after] = [$("#stage"), $("#frame"), $("#after")];
 
 let photo = null;
@@ -259,7 +260,7 @@ $("#lights").onclick = ({ target }) => {
 $("#presets").onclick = ({ target }) => photo && target.matches("button") && usePreset(target.dataset.name);
 $("#examples").onclick = ({ target }) => target.closest("button") && openExample(target.closest("button").dataset.name);
 $("#undo").onclick = undo;
-document.addEventListener("keydown", (event) => (event.ctrlKey || event.metaKey) && event.key === "z" && undo());
+document.addEventListener("keydown", (event) => (event.ctrlKey || event.metaKey) && event.key === "z" && isShown() && undo());
 
 $("#compare").onclick = ({ target }) => {
   const comparing = target.ariaPressed !== "true";
@@ -276,7 +277,7 @@ $("#file").onchange = ({ target }) => {
 document.addEventListener("dragover", (event) => event.preventDefault());
 document.addEventListener("drop", (event) => {
   event.preventDefault();
-  if (event.dataTransfer.files[0]) openFile(event.dataTransfer.files[0]);
+  if (event.dataTransfer.files[0] && isShown()) openFile(event.dataTransfer.files[0]);
 });
 
 $("#download").onclick = reporting(async () => {

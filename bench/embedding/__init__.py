@@ -1,0 +1,1 @@
+"""The stages of UniLight: its items, its training and its scores."""
