@@ -88,6 +88,16 @@ stages:
     outs:
       - data/${item.p}/controls: {cache: false, persist: true}
 
+  blend:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.train.blend ${item.p}
+    deps:
+      - bench/train/blend.py
+      - data/${item.p}/controls/model.safetensors
+      - data/${item.p}/geometry/model.safetensors
+    outs:
+      - data/${item.p}/blend: {cache: false}
+
   evaluate:
     matrix: {p: ["${profile}"]}
     cmd: python -m bench.evaluate.rendered ${item.p}
@@ -105,8 +115,7 @@ stages:
       - relight/sky.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/geometry/model.safetensors
-      - data/${item.p}/controls/model.safetensors
+      - data/${item.p}/blend
       - data/${item.p}/views/test
     metrics:
       - bench/results/${item.p}/rendered.json: {cache: false}
@@ -140,8 +149,7 @@ stages:
       - relight/sky.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/geometry/model.safetensors
-      - data/${item.p}/controls/model.safetensors
+      - data/${item.p}/blend
     metrics:
       - bench/results/${item.p}/captures.json: {cache: false}
 
@@ -153,8 +161,7 @@ stages:
       - bench/metrics.py
       - relight/integration.py
       - relight/relighter.py
-      - data/${item.p}/geometry/model.safetensors
-      - data/${item.p}/controls/model.safetensors
+      - data/${item.p}/blend
     metrics:
       - bench/results/${item.p}/depth.json: {cache: false}
 
@@ -176,8 +183,7 @@ stages:
       - relight/mouth.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/geometry/model.safetensors
-      - data/${item.p}/controls/model.safetensors
+      - data/${item.p}/blend
       - data/${item.p}/views/lamps_test
       - data/${item.p}/views/soft_test
     metrics:

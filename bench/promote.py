@@ -4,7 +4,7 @@ import shutil
 
 from bench.evaluate.controls import score_controls
 from bench.evaluate.rendered import score_views
-from bench.evaluate.scoring import RUNS, summarize, trained
+from bench.evaluate.scoring import summarize, trained
 from bench.stage import Stage
 from relight import Relighter
 from relight.relighter import SHIPPED_WEIGHTS
@@ -28,10 +28,7 @@ def main() -> None:
     print(f"dB over the input on validation\nthis run: {new}\nshipped: {old}")
     if sum(new.values()) <= sum(old.values()) or new["light"] < old["light"]:
         raise SystemExit("The shipped weights stay.")
-    for run, name in RUNS.items():
-        shutil.copyfile(
-            stage.data / run / "model.safetensors", SHIPPED_WEIGHTS / f"{name}.safetensors"
-        )
+    shutil.copytree(stage.data / "blend", SHIPPED_WEIGHTS, dirs_exist_ok=True)
 
 
 if __name__ == "__main__":

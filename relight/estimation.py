@@ -11,11 +11,12 @@ from relight.filters import blurred, grey
 from relight.geometry import FAR, Geometry, centred, dot, sharpened, unit
 from relight.integration import integrated_depth
 from relight.sky import sky_as_read, sky_of_photo
-from relight.tidying import evened_sky, flattened, snapped
+from relight.tidying import evened_sky, flattened, grown_sky, snapped
 from unilight import tone
 from unilight.backbone import Backbone
 
 FAINT_CAST = 0.25  # in log RGB
+SKY_LEAN = 1.0  # a logit, set on the validation scenes
 
 
 def _read(backbone: Backbone, decoder: GeometryDecoder, photo: Tensor) -> tuple[Reading, Tensor]:
@@ -71,7 +72,10 @@ def estimate_geometry(
         whole, features = _read_both_ways(backbone, decoder, photo)
         reading = _merged(whole, _read_both_ways(backbone, decoder, larger)[0])
     reading = snapped(reading, photo)
-    sky = sky_as_read(reading.sky_logit) if larger is None else sky_of_photo(evened_sky(reading))
+    if larger is None:
+        sky = sky_as_read(reading.sky_logit)
+    else:
+        sky = sky_of_photo(evened_sky(grown_sky(reading, photo)) + SKY_LEAN)
     return _geometry(photo, reading, sky, features[:, -backbone.width :], camera_z, extent)
 
 

@@ -13,7 +13,7 @@ from relight.geometry import unit
 from relight.glare import without_glare
 from relight.layers import frame_grid
 from relight.structure import structure
-from relight.tidying import evened_sky, flattened, snapped
+from relight.tidying import evened_sky, flattened, grown_sky, snapped
 
 ONES = torch.ones(1, 1, SIDE, SIDE)
 X = frame_grid(ONES)[None, :1]
@@ -40,6 +40,12 @@ def test_a_doubtful_patch_joins_the_sky_around_it_but_the_subject_does_not():
     near, patch = COLUMN < 60, (COLUMN - 130).abs() < 8
     logit = evened_sky(reading(3.0 * ~near, torch.where(near | patch, -4.0, 7.0)))
     assert logit[patch].min() > 3 and logit[near].max() == -4
+
+
+def test_sky_spreads_over_its_own_colour_and_no_further():
+    photo = torch.where(COLUMN < 100, 0.7, 0.1).expand(-1, 3, -1, -1)
+    logit = grown_sky(reading(ONES, torch.where(COLUMN < 95, 8.0, -3.0)), photo).sky_logit
+    assert logit[..., :100].min() > 3 and logit[..., 100:].max() < -2
 
 
 def test_a_clipped_highlight_takes_the_paints_colour_but_white_print_does_not():

@@ -22,8 +22,6 @@ from relight.layers import resized
 from unilight import tone
 from unilight.images import display_codes
 
-RUNS = {"geometry": "geometry", "controls": "transformer"}  # and their shipped names
-
 
 @dataclass(frozen=True)
 class Case:
@@ -59,8 +57,7 @@ def cells(pictures: Tensor, side: int = 208) -> Tensor:
 
 
 def trained(stage: Stage) -> Relighter:
-    geometry, transformer = (stage.data / run / "model.safetensors" for run in RUNS)
-    return Relighter.from_files(geometry, transformer, device="auto")
+    return Relighter.load(stage.data / "blend", device="auto")
 
 
 def candidates(scene: Scene, light: Light) -> Tensor:
