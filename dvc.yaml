@@ -221,7 +221,6 @@ stages:
       - data/${item.p}/views/panoramas
       - data/${item.p}/views/panoramas_test
       - data/${item.p}/views/panoramas_validation
-      - data/${item.p}/views/soft
       - data/${item.p}/views/soft_test
     params:
       - profiles.${item.p}.unilight.items
@@ -246,6 +245,91 @@ stages:
     outs:
       - data/${item.p}/encoder: {cache: false, persist: true}
 
+  generator:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.maps.train ${item.p}
+    deps:
+      - bench/maps/train.py
+      - unilight/generator.py
+      - unilight/layers.py
+      - unilight/map_code.py
+      - unilight/moments.py
+      - data/${item.p}/encoder/model.safetensors
+    params:
+      - profiles.${item.p}.generator
+    outs:
+      - data/${item.p}/generator: {cache: false, persist: true}
+
+  tune:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.maps.tune ${item.p}
+    deps:
+      - bench/maps/estimated.py
+      - bench/maps/tune.py
+      - unilight/flow.py
+      - unilight/generation.py
+      - data/${item.p}/generator/model.safetensors
+    params:
+      - profiles.${item.p}.tune
+    outs:
+      - data/${item.p}/tune: {cache: false, persist: true}
+
+  reference:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.train.reference ${item.p}
+    deps:
+      - bench/train/reference.py
+      - bench/train/reference_cases.py
+      - relight/occlusion.py
+      - relight/probe.py
+      - relight/reference_hints.py
+      - data/${item.p}/blend
+      - data/${item.p}/encoder/model.safetensors
+    params:
+      - profiles.${item.p}.reference
+    outs:
+      - data/${item.p}/reference: {cache: false, persist: true}
+
+  bundle:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.bundle ${item.p}
+    deps:
+      - data/${item.p}/blend
+      - data/${item.p}/generator/model.safetensors
+      - data/${item.p}/reference/model.safetensors
+      - data/${item.p}/tune/model.safetensors
+    outs:
+      - data/${item.p}/weights: {cache: false}
+
+  evaluate_maps:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.maps.evaluate ${item.p}
+    deps:
+      - bench/maps/evaluate.py
+      - data/${item.p}/items/test
+      - data/${item.p}/weights
+    metrics:
+      - bench/results/${item.p}/maps.json: {cache: false}
+    plots:
+      - bench/results/${item.p}/maps.jpg: {cache: false}
+
+  evaluate_reference:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.evaluate.reference ${item.p}
+    deps:
+      - bench/evaluate/reference.py
+      - bench/metrics.py
+      - relight/finishing.py
+      - relight/reference_pass.py
+      - relight/references.py
+      - data/${item.p}/views/soft_test
+      - data/${item.p}/views/test
+      - data/${item.p}/weights
+    metrics:
+      - bench/results/${item.p}/reference.json: {cache: false}
+    plots:
+      - bench/results/${item.p}/reference.jpg: {cache: false}
+
   evaluate_unilight:
     matrix: {p: ["${profile}"]}
     cmd: python -m bench.embedding.evaluate ${item.p}
@@ -256,8 +340,8 @@ stages:
       - bench/embedding/prompts.csv
       - bench/embedding/scores.py
       - unilight/model.py
-      - data/${item.p}/encoder/model.safetensors
       - data/${item.p}/items/test
+      - data/${item.p}/weights
     metrics:
       - bench/results/${item.p}/unilight/metrics.json: {cache: false}
     plots:
@@ -267,5 +351,7 @@ stages:
 
 plots:
   - bench/results/${profile}/encoder/plots/metrics: {x: step}
+  - bench/results/${profile}/generator/plots/metrics: {x: step}
+  - bench/results/${profile}/reference/plots/metrics: {x: step}
   - bench/results/${profile}/geometry/plots/metrics: {x: step}
   - bench/results/${profile}/controls/plots/metrics: {x: step}

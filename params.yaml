@@ -36,8 +36,9 @@ profiles:
     unilight:
       items:
         shading_revision: &shading b5e54dc27af894046f1f76881bf92622a8d7f943
-        real_rounds: 3
-        rendered_views: 5
+        real_rounds: 4
+        scene_rounds: 2
+        scene_views: 800
         moved_to_test: &moved [poly_haven_studio, potsdamer_platz]
       model:
         backbone: facebook/dinov2-small
@@ -52,6 +53,18 @@ profiles:
       shares: {real: 3, rendered: 4, scene: 2}
       sh_weight: 10
       schedule: {steps: 1500, batch: 64, learning_rate: 0.002, validate_every: 250}
+    generator:
+      model: {height: 48, widths: [48, 96, 128], layers: 2}
+      shares: {real: 4, rendered: 4, scene: 1}
+      reuse: 2
+      schedule: {steps: 4000, batch: 24, learning_rate: 0.002, validate_every: 1000}
+    tune:
+      items: 1200
+      schedule: {steps: 150, batch: 48, learning_rate: 0.0001, validate_every: 150}
+    reference:
+      views: 800
+      reuse: 8
+      schedule: {steps: 2400, batch: 6, learning_rate: 0.0015, validate_every: 800}
 
   paper:
     <<: *cpu
@@ -59,7 +72,7 @@ profiles:
       items:
         shading_revision: *shading
         real_rounds: 8
-        rendered_views: 9
+        scene_rounds: 2
         moved_to_test: *moved
         captioner: OpenGVLab/InternVL3-38B-hf
       model:
@@ -107,7 +120,7 @@ profiles:
       reuse: {lamps: 2, lights: 2, soft: 2}
       schedule: {steps: 6, batch: 5, learning_rate: 0.002, validate_every: 3}
     unilight:
-      items: {real_rounds: 1, rendered_views: 3, moved_to_test: []}
+      items: {real_rounds: 1, scene_rounds: 1, moved_to_test: []}
       model:
         backbone: null
         text_backbone: sentence-transformers/all-MiniLM-L6-v2
@@ -121,3 +134,15 @@ profiles:
       shares: {real: 1, rendered: 1, scene: 1}
       sh_weight: 10
       schedule: {steps: 6, batch: 8, learning_rate: 0.002, validate_every: 3}
+    generator:
+      model: {height: 24, widths: [16, 16, 32], layers: 1}
+      shares: {real: 1, rendered: 1, scene: 1}
+      reuse: 2
+      schedule: {steps: 4, batch: 8, learning_rate: 0.002, validate_every: 4}
+    tune:
+      items: 8
+      schedule: {steps: 2, batch: 4, learning_rate: 0.0001, validate_every: 2}
+    reference:
+      views: 8
+      reuse: 2
+      schedule: {steps: 3, batch: 2, learning_rate: 0.002, validate_every: 3}

@@ -35,6 +35,12 @@ def fitted_psnr(linear: Tensor, target: Tensor) -> Tensor:
     return psnr(start * 2 ** ((low + high) / 2), target)
 
 
+def balanced_psnr(linear: Tensor, target: Tensor) -> Tensor:
+    """At the best exposure and white balance."""
+    channels = fitted_psnr(*(each.flatten(0, 1)[:, None] for each in (linear, target)))
+    return -10 * (10 ** (-channels / 10)).view(-1, 3).mean(1).log10()
+
+
 def masked_mean(values: Tensor, weights: Tensor) -> Tensor:
     return (values * weights).mean() / (weights.mean() + 1e-6)
 

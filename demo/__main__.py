@@ -22,7 +22,7 @@ def serve(
     ] = None,
     device: Annotated[str, typer.Option(help="cpu, cuda, mps or auto.")] = "cpu",
 ) -> None:
-    """Open the light editor and the search in a browser."""
+    """Open the light editor, the search and the map maker in a browser."""
     from demo.app import launch
     from demo.finder import Finder
     from relight import Relighter
@@ -30,9 +30,11 @@ def serve(
     from unilight import Index, UniLight
 
     try:
-        model = UniLight.load(search_weights, device)
+        relighter = Relighter.load(weights, device)
+        is_shared = not (weights or search_weights)
+        model = relighter.references.model if is_shared else UniLight.load(search_weights, device)
         finder = Finder(model, [Index.open(place, model, progress=True) for place in index or []])
-        launch(Relighter.load(weights, device), finder, server_port=port, inbrowser=browser)
+        launch(relighter, finder, server_port=port, inbrowser=browser)
     except (OSError, ValueError) as error:
         raise SystemExit(f"error: {explain(error)}") from None
 

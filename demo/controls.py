@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from relight import Edit, Fixture, Light, Scene, space
+from demo.shelf import Shelf
+from relight import Edit, Fixture, Light, Reference, Scene, space
 from relight.edit import Sampling
 from relight.mask import DATA_URL, Mask
 
@@ -83,23 +84,39 @@ class Lamp(BaseModel):
         return Fixture(mask=Mask.read(self.mask), change=change, color=self.color, lit=self.lit)
 
 
+class Borrowed(BaseModel):
+    """A reference by its token on the shelf."""
+
+    token: str
+    strength: float = 1.0
+    rotation: float = 0.0
+    sky: bool = False
+
+    def reference(self, shelf: Shelf) -> Reference:
+        settings = self.model_dump(exclude={"token"})
+        return Reference.model_validate(dict(shelf[self.token]) | settings)
+
+
 class Controls(BaseModel):
     ambient: float = 1.0
     ambient_color: str = "white"
     softness: float = 0.0
     lamps: list[Lamp] = Field(default=[], max_length=MAX_LAMPS)
     lights: list[Handle] = Field(default=[], max_length=MAX_LIGHTS)
+    reference: Borrowed | None = None
     sampling: Sampling = Sampling()
 
     @classmethod
     def of(cls, edit: Edit, scene: Scene) -> "Controls":
-        return cls(ambient=edit.ambient, lights=[Handle.of(light, scene) for light in edit.lights])
+        lights = [Handle.of(light, scene) for light in edit.lights]
+        return cls(ambient=edit.ambient, ambient_color=str(edit.ambient_color), lights=lights)
 
-    def edit(self, scene: Scene) -> Edit:
+    def edit(self, scene: Scene, shelf: Shelf) -> Edit:
         return Edit(
             ambient=self.ambient,
             ambient_color=self.ambient_color,
             softness=self.softness,
             lights=[handle.light(scene) for handle in self.lights],
             fixtures=[lamp.fixture() for lamp in self.lamps],
+            reference=self.reference.reference(shelf) if self.reference else None,
         )

@@ -7,15 +7,17 @@ from PIL import Image, ImageOps
 
 from demo.controls import MAX_LAMPS, MAX_LIGHTS
 from demo.gallery import EXAMPLES
+from demo.pictures import jpeg_url
 from demo.presets import PRESETS
-from demo.service import Service, jpeg_url
+from demo.service import Service
+from demo.shelf import Shelf
 from relight import Relighter
 
 EDITOR = Path(__file__).with_name("editor")
 MAX_UPLOAD_MB = 200
 
 
-def relight_tab(relighter: Relighter) -> gr.HTML:
+def relight_tab(relighter: Relighter, shelf: Shelf) -> gr.HTML:
     thumbnails = {
         name: jpeg_url(ImageOps.fit(Image.open(example.photo), (128, 96)))
         for name, example in EXAMPLES.items()
@@ -24,11 +26,11 @@ def relight_tab(relighter: Relighter) -> gr.HTML:
         html_template=(EDITOR / "editor.html").read_text("utf-8"),
         css_template=(EDITOR / "editor.css").read_text("utf-8"),
         js_on_load="".join(
-            (EDITOR / name).read_text("utf-8") for name in ("editor.js", "lamps.js")
+            (EDITOR / name).read_text("utf-8") for name in ("editor.js", "lamps.js", "reference.js")
         ),
         apply_default_css=False,
         # Called directly rather than through Gradio's queue, whose polling would delay each drag.
-        server_functions=Service(relighter).calls(),
+        server_functions=Service(relighter, shelf).calls(),
         examples=thumbnails,
         presets=list(PRESETS),
         max_lights=MAX_LIGHTS,

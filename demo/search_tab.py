@@ -1,64 +1,50 @@
 """Search by light, from any modality to any other."""
 
-import html
-import random
-from pathlib import Path
 from typing import Any
 
 import gradio as gr
 import torch
 
-from demo.finder import Finder, bearing, shown, thumbnail
+from demo.finder import Finder, bearing, shown
+from demo.query import KINDS, NO_FILE, Query, embedded, preview_of, still, warned
+from demo.shelf import Shelf, reference_to
 from unilight import Match
 from unilight.drawing import map_picture, sphere_picture
 from unilight.modalities import Modality
 
 RESULTS = 12
-QUERIES = [("Text", "text"), ("Photo", "image"), ("Map", "envmap"), ("Irradiance", "irradiance")]
-PROMPTS = (
-    "warm sunset from the left",
-    "soft window light camera-right",
-    "cold overcast",
-    "pink neon from the right at night",
-    "backlit, shadows fall toward the camera",
-    "hard top light",
-)
+TO_EDITOR = "(detail) => { document.dispatchEvent(new CustomEvent('reference', { detail })); }"
+
+
+def _name(match: Match) -> str:
+    return match.path.name.encode(errors="replace").decode()
 
 
 def _caption(match: Match) -> str:
     turn = "" if match.rotation_degrees is None else f" · {match.rotation_degrees:+d}°"
-    return f"{match.score:.2f}{turn} · {match.path.name.encode(errors='replace').decode()}"
+    return f"{match.score:.2f}{turn} · {_name(match)}"
 
 
-def search_tab(finder: Finder, tab: gr.Tab) -> None:
-    still: dict[str, Any] = {
-        "interactive": False,
-        "show_label": False,
-        "buttons": [],
-        "format": "png",
-        "height": 140,
-    }
+def search_tab(finder: Finder, shelf: Shelf, tabs: gr.Tabs, tab: gr.Tab) -> None:
     with gr.Row():
         with gr.Column(scale=1, min_width=430):
-            kind = gr.Radio(QUERIES, value="text", label="Search by", elem_id="query-kind")
-            text = gr.Textbox(
-                PROMPTS[0], label="Describe a light", submit_btn=True, elem_id="query"
-            )
-            file = gr.File(
-                label="JPEG, PNG, WebP, EXR or HDR", visible=False, height=130, elem_id="query-file"
-            )
-            preview = gr.Image(label="Query", visible=False, **still)
-            example = gr.Button("Try an example", size="md")
+            query = Query("Search by", "query")
             with gr.Row():
-                ball = gr.Image(label="On a sphere", scale=1, min_width=110, **still)
-                sky = gr.Image(label="Harmonics", scale=2, min_width=200, **still)
+                ball = still(label="On a sphere", scale=1, min_width=110)
+                sky = still(label="Harmonics", scale=2, min_width=200)
             summary = gr.Textbox(
                 show_label=False, container=False, interactive=False, elem_id="bearing"
+            )
+            borrow = gr.Button(
+                "Light my photo like this", variant="primary", interactive=False, elem_id="borrow"
+            )
+            choice = gr.Textbox(
+                show_label=False, container=False, interactive=False, elem_id="choice"
             )
         with gr.Column(scale=3):
             with gr.Row():
                 held = finder.collections
-                wanted = gr.Radio(QUERIES, value="image", label="Find", scale=2, elem_id="wanted")
+                wanted = gr.Radio(KINDS, value="image", label="Find", scale=2, elem_id="wanted")
                 collection = gr.Dropdown(held, value=held[0], label="In", visible=len(held) > 1)
             pictures = gr.Gallery(
                 show_label=False,
@@ -78,65 +64,66 @@ def search_tab(finder: Finder, tab: gr.Tab) -> None:
                 column_widths=["10%", "90%"],
                 elem_id="descriptions",
             )
+    results, chosen, shelved = gr.State([]), gr.State(None), gr.JSON(visible="hidden")
+
+    def choose(match: Match | None) -> dict[Any, Any]:
+        note = f"This is {_name(match)}. Click another result to change it." if match else ""
+        return {chosen: match, choice: note, borrow: gr.Button(interactive=match is not None)}
 
     def search(
         kind: Modality, text: str, file: str | None, wanted: Modality, collection: str
     ) -> dict[Any, Any]:
-        nothing: dict[Any, Any] = {
-            preview: gr.Image(visible=False),
-            ball: None,
-            sky: None,
-            summary: "",
-            pictures: [],
-            texts: [],
-        }
+        nothing = choose(None) | {query.preview: gr.Image(visible=False), ball: None, sky: None}
+        nothing |= {pictures: [], texts: [], results: []}
         if kind != "text" and not file:
-            return nothing | {summary: "Drop a file, or try an example."}
+            return nothing | {summary: NO_FILE}
         try:
-            query: dict[str, Any] = {kind: text if kind == "text" else file}
-            light = finder.model.embed(**query)
+            light = embedded(finder.model, kind, text, file)
             matches = finder.index(collection).search(light, wanted, RESULTS)
         except (OSError, ValueError) as error:
-            message = str(error).replace(file, Path(file).name) if file else str(error)
-            gr.Warning(html.escape(message), title="Cannot search")
-            return nothing | {summary: message}
+            return nothing | {summary: warned(error, file, "Cannot search")}
         found = [(match, content) for match in matches if (content := shown(match))]
         if not found:
             gr.Info("This collection holds none of those. Choose another kind under Find.")
         sh, is_text = torch.from_numpy(light.sh), wanted == "text"
-        seen = thumbnail(kind, Path(file)) if file and kind != "text" else None
-        return {
-            preview: gr.Image(seen, visible=seen is not None),
+        return choose(found[0][0] if found else None) | {
+            query.preview: preview_of(kind, file),
             ball: sphere_picture(sh),
             sky: map_picture(sh),
             summary: bearing(light),
+            results: found,
             pictures: gr.Gallery(
                 [] if is_text else [(each, _caption(match)) for match, each in found],
                 visible=not is_text,
+                selected_index=None,
             ),
             texts: gr.Dataframe(
                 [[f"{match.score:.2f}", each] for match, each in found if is_text], visible=is_text
             ),
         }
 
-    def choose(kind: Modality) -> tuple[gr.Textbox, gr.File]:
-        return gr.Textbox(visible=kind == "text"), gr.File(None, visible=kind != "text")
+    def choose_picture(found: list[tuple[Match, Any]], event: gr.SelectData) -> dict[Any, Any]:
+        return choose(found[event.index][0] if event.index < len(found) else None)
 
-    def pick(kind: Modality, text: str) -> tuple[str, str | None]:
-        if kind == "text":
-            return random.choice([each for each in PROMPTS if each != text]), None
-        return text, str(random.choice(finder.examples(kind)))
+    def choose_text(found: list[tuple[Match, Any]], event: gr.SelectData) -> dict[Any, Any]:
+        """By its words, since a visitor may have sorted the table."""
+        return choose(next((match for match, text in found if text == event.row_value[1]), None))
 
-    searching: dict[str, Any] = {
-        "fn": search,
-        "inputs": [kind, text, file, wanted, collection],
-        "outputs": [preview, ball, sky, summary, pictures, texts],
-        "trigger_mode": "always_last",
-        "show_progress": "minimal",
-    }
-    gr.on(
-        [tab.select, text.submit, file.upload, file.clear, wanted.input, collection.input],
-        **searching,
+    def shelve(match: Match) -> tuple[dict[str, Any], gr.Tabs]:
+        try:
+            reference = shelf.put(reference_to(match.path), _name(match))
+        except (OSError, ValueError):
+            raise gr.Error("That file has gone or broken since it was indexed.") from None
+        return reference | {"rotation": match.rotation_degrees or 0}, gr.Tabs(selected="relight")
+
+    choosing = [chosen, choice, borrow]
+    query.listen(
+        finder,
+        [tab.select, wanted.input, collection.input],
+        [wanted, collection],
+        fn=search,
+        outputs=[query.preview, ball, sky, summary, pictures, texts, results, *choosing],
     )
-    kind.input(choose, kind, [text, file], trigger_mode="always_last").then(**searching)
-    example.click(pick, [kind, text], [text, file]).then(**searching)
+    pictures.select(choose_picture, results, choosing, show_progress="hidden")
+    texts.select(choose_text, results, choosing, show_progress="hidden")
+    borrow.click(shelve, chosen, [shelved, tabs]).success(None, shelved, js=TO_EDITOR)

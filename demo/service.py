@@ -1,7 +1,5 @@
 """What the editor asks of the server. Each call takes and returns plain JSON."""
 
-import base64
-import io
 import secrets
 import tempfile
 import threading
@@ -12,13 +10,14 @@ from typing import Any, TypeVar
 
 from cachetools import TTLCache
 from gradio.utils import get_upload_folder
-from PIL import Image
 from pydantic import TypeAdapter
 
 from demo.controls import Controls, Handle, Lamp, MaskUrl
 from demo.gallery import EXAMPLES
+from demo.pictures import data_url, jpeg_url
 from demo.presets import PRESETS
-from relight import Edit, Fixture, Picture, Relighter, Scene
+from demo.shelf import IDLE_SECONDS, Shelf, reference_to
+from relight import Edit, Fixture, Picture, Reference, Relighter, Scene
 from relight.edit import SWITCHED_ON_COLOR, explain
 from relight.mask import Mask
 from relight.segmenter import SAM, Segmenter
@@ -27,20 +26,9 @@ from unilight.color import srgb_hex
 Json = dict[str, Any]
 Read = TypeVar("Read")
 PREVIEW_SIDE = 1024
-IDLE_SECONDS = 3600
 KEPT_BYTES = 2_000_000_000
 OUTLINED_PHOTOS = 8  # SAM's features take 17 MB for each
 SCENE_OVERHEAD_BYTES = 150_000_000  # a full cache of layers, and the preview
-
-
-def data_url(data: bytes, kind: str = "jpeg") -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
-
-
-def jpeg_url(image: Image.Image) -> str:
-    file = io.BytesIO()
-    image.save(file, "JPEG", quality=92, subsampling=0)
-    return data_url(file.getvalue())
 
 
 def _reporting(call: Callable[[Json], Json]) -> Callable[[Json], Json]:
@@ -68,8 +56,8 @@ def _uploaded(request: Json, read: Callable[[Path], Read]) -> Read:
 class Service:
     """Holds each open photo under a token that only its visitor knows."""
 
-    def __init__(self, relighter: Relighter) -> None:
-        self._relighter, self._lock = relighter, threading.Lock()
+    def __init__(self, relighter: Relighter, shelf: Shelf) -> None:
+        self._relighter, self._shelf, self._lock = relighter, shelf, threading.Lock()
         self._example = cache(lambda name: relighter.open(EXAMPLES[name].photo))
         self._scenes: TTLCache[str, Scene] = TTLCache(
             KEPT_BYTES,
@@ -89,6 +77,8 @@ class Service:
                 self.add_light,
                 self.pick_lamp,
                 self.read_mask,
+                self.open_reference,
+                self.make_editable,
                 self.preview,
                 self.export,
             )
@@ -113,6 +103,7 @@ class Service:
             "width": scene.width,
             "height": scene.height,
             "nearest_z": 0.9 * min(scene.camera_z, 5),
+            "has_sky": bool((scene.geometry.sky > 0.5).any()),
             "spots": scene.lit_spots(),
             "lamps": [],
             "presets": {
@@ -160,9 +151,20 @@ class Service:
             return self._lamp(request, _uploaded(request, Mask.read))
         return self._lamp(request, Mask.read(TypeAdapter(MaskUrl).validate_python(request["mask"])))
 
+    def open_reference(self, request: Json) -> Json:
+        if "path" in request:
+            return _uploaded(request, lambda path: self._shelf.put(reference_to(path), path.name))
+        return self._shelf.put(Reference(text=request["text"]), "")
+
+    def make_editable(self, request: Json) -> Json:
+        """The lights are only the new ones."""
+        scene, controls = self._scene(request), Controls.model_validate(request["controls"])
+        edit = controls.model_copy(update={"lights": []}).edit(scene, self._shelf)
+        return Controls.of(scene.editable(edit), scene).model_dump(exclude={"lamps", "sampling"})
+
     def _render(self, request: Json, max_side: int | None) -> tuple[Edit, Picture]:
         scene, controls = self._scene(request), Controls.model_validate(request["controls"])
-        edit = controls.edit(scene)
+        edit = controls.edit(scene, self._shelf)
         return edit, scene.render(edit, max_side=max_side, **controls.sampling.model_dump())
 
     def preview(self, request: Json) -> Json:

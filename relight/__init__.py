@@ -1,4 +1,4 @@
-"""Place lights in a photo, switch its lamps and soften its shadows.
+"""Place lights in a photo, switch its lamps, soften its shadows and borrow another light.
 
 Names load on first use, so that `relight --help` and the renderer do not wait for torch.
 """
@@ -7,16 +7,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from relight.edit import Edit, Fixture, Light
+    from relight.edit import Edit, Fixture, Light, Reference
     from relight.picture import Picture
     from relight.relighter import Relighter
     from relight.scene import Scene
 
-__all__ = ["Edit", "Fixture", "Light", "Picture", "Relighter", "Scene"]
+__all__ = ["Edit", "Fixture", "Light", "Picture", "Reference", "Relighter", "Scene"]
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'relight' has no attribute {name!r}")
-    module = "edit" if name in ("Fixture", "Light") else name.lower()
+    module = "edit" if name in ("Fixture", "Light", "Reference") else name.lower()
     return getattr(import_module(f"relight.{module}"), name)

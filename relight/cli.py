@@ -10,18 +10,19 @@ import typer
 from unilight.commands import run
 
 if TYPE_CHECKING:
-    from relight.edit import Edit, Fixture, Light
+    from relight.edit import Edit, Fixture, Light, Reference
 
 Fields = dict[str, object]
 Value = TypeVar("Value", "Light", "Fixture")
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 LIGHT_FORM = "X,Y,Z[,color=C,intensity=I,radius=R]"
 FIXTURE_FORM = "MASK[,change=C,color=C,lit=yes|no]"
+REFERENCE_OPTIONS = "--text, --image, --envmap and --irradiance"
 
 
 @app.callback()
 def relight() -> None:
-    """Place lights in photos, switch their lamps and soften their shadows."""
+    """Place lights in photos, switch their lamps, soften their shadows and borrow a light."""
 
 
 def _parse(option: str, text: str, kind: "type[Value]", first: Callable[[str], Fields]) -> "Value":
@@ -60,16 +61,38 @@ def parse_fixture(text: str) -> "Fixture":
     return _parse("--fixture", text, Fixture, lambda path: {"mask": Path(path.strip())})
 
 
-def _edit(file: Path | None, lights: list[str], fixtures: list[str], **given: object) -> "Edit":
+def _given(**options: object) -> Fields:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _reference(saved: "Reference | None", sources: Fields, settings: Fields) -> Fields | None:
+    """A source replaces a saved reference's, and so do settings."""
+    if len(sources) > 1 or (settings and not (sources or saved)):
+        raise ValueError(f"a reference needs exactly one of {REFERENCE_OPTIONS}")
+    if saved is None:
+        return sources | settings or None
+    kept = dict(saved) | (
+        dict.fromkeys(("text", "image", "envmap", "irradiance")) if sources else {}
+    )
+    return kept | sources | settings
+
+
+def _edit(
+    file: Path | None,
+    lights: list[str],
+    fixtures: list[str],
+    reference: tuple[Fields, Fields],
+    given: Fields,
+) -> "Edit":
     from relight.edit import Edit
 
     saved = Edit.load(file) if file else Edit()
     added = {
+        "reference": _reference(saved.reference, *reference),
         "lights": [*saved.lights, *map(parse_light, lights)],
         "fixtures": [*saved.fixtures, *map(parse_fixture, fixtures)],
     }
-    overrides = {name: value for name, value in given.items() if value is not None}
-    return Edit.model_validate(dict(saved) | added | overrides)
+    return Edit.model_validate(dict(saved) | added | given)
 
 
 def _outputs(photos: list[Path], output: Path, into_folder: bool, overwrite: bool) -> list[Path]:
@@ -125,6 +148,21 @@ def apply(
     softness: Annotated[
         float | None, typer.Option(help="From -1, sharper shadows, to 1, softer. [default: 0]")
     ] = None,
+    text: Annotated[str | None, typer.Option(help="Relight as this describes.")] = None,
+    image: Annotated[Path | None, typer.Option(help="Relight like this photo.")] = None,
+    envmap: Annotated[Path | None, typer.Option(help="Relight by this 2:1 panorama.")] = None,
+    irradiance: Annotated[
+        Path | None, typer.Option(help="Relight like this irradiance map.")
+    ] = None,
+    strength: Annotated[
+        float | None, typer.Option(help="How much of that reference, from 0 to 1. [default: 1]")
+    ] = None,
+    rotation: Annotated[
+        float | None, typer.Option(help="Turn the reference, in degrees. [default: 0]")
+    ] = None,
+    sky: Annotated[
+        bool | None, typer.Option("--sky/--no-sky", help="Take the reference's sky too.")
+    ] = None,
     edit: Annotated[
         Path | None, typer.Option(help="A saved edit, which the options above add to.")
     ] = None,
@@ -151,9 +189,11 @@ def apply(
                 edit,
                 light or [],
                 fixture or [],
-                ambient=ambient,
-                ambient_color=ambient_color,
-                softness=softness,
+                (
+                    _given(text=text, image=image, envmap=envmap, irradiance=irradiance),
+                    _given(strength=strength, rotation=rotation, sky=sky),
+                ),
+                _given(ambient=ambient, ambient_color=ambient_color, softness=softness),
             ),
             Sampling(steps=steps, guidance=guidance, seed=seed),
         )
@@ -164,6 +204,8 @@ def apply(
         from relight.relighter import Relighter
 
         relighter = Relighter.load(weights, device)
+        if chosen.reference:
+            relighter.references(chosen.reference)  # a bad one is reported once, not for each photo
     except (OSError, ValueError) as error:
         _report(error)
         raise typer.Exit(1) from None

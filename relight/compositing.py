@@ -1,11 +1,14 @@
 """An edit as arithmetic on cached passes of the transformer."""
 
 import math
+from dataclasses import dataclass
 from functools import lru_cache, partial, reduce
 
 import torch
 from torch import Tensor
 
+from relight import fitting
+from relight.backdrop import Backdrop
 from relight.conditions import LIGHT_BLOCKS
 from relight.edit import MAX_FIXTURES, MAX_LIGHTS, Edit, Fixture, Light, Sampling
 from relight.filters import dilated
@@ -15,6 +18,8 @@ from relight.lamps import is_lit
 from relight.mask import Mask
 from relight.passes import BLACK, WHITE, Switch, coverage_of, predict, switched_off, switched_on
 from relight.pipeline import RelightPipeline
+from relight.reference_pass import ReferencePasses
+from relight.references import References
 from relight.switching import with_mouth
 from relight.upsampling import Ceiling
 from unilight.color import RGB
@@ -34,17 +39,64 @@ def _looks_lit(geometry: Geometry, size: tuple[int, int], mask: Mask) -> bool:
     return is_lit(geometry.photo, coverage_of(geometry, mask))
 
 
+@dataclass(frozen=True, eq=False)
+class Composite:
+    layer: Layer | None  # None where the edit only scales the photo
+    ceiling: Ceiling | None = None
+    backdrop: Backdrop | None = None
+
+
 class Compositor:
     """No cache refers back to it, so dropping it frees its layers at once."""
 
     def __init__(
-        self, pipeline: RelightPipeline, geometry: Geometry, size: tuple[int, int]
+        self,
+        pipeline: RelightPipeline,
+        references: References,
+        geometry: Geometry,
+        size: tuple[int, int],
     ) -> None:
         self._geometry, self._photo = geometry.cpu(), geometry.photo.cpu()
         self._predict = lru_cache(MAX_LIGHTS + 4)(partial(predict, pipeline, geometry))
         self._lit_lamp = lru_cache(MAX_FIXTURES)(partial(switched_off, pipeline, geometry))
         self._unlit_lamp = lru_cache(MAX_FIXTURES)(partial(switched_on, pipeline, geometry))
         self.looks_lit = lru_cache(MAX_FIXTURES)(partial(_looks_lit, geometry, size))
+        self._by_reference = ReferencePasses(pipeline, references, geometry)
+
+    def composite(self, edit: Edit, sampling: Sampling, joint: bool) -> Composite:
+        """A reference takes its strength's share of the ambient light, in a pass of its own."""
+        own, borrowed, backdrop = edit, None, None
+        if edit.reference and (share := edit.reference.strength * edit.ambient):
+            own = edit.model_copy(update={"ambient": edit.ambient - share})
+            power = edit.reference.strength * _column(edit.ambient_power)
+            borrowed, backdrop = self._by_reference(edit.reference, edit.softness, power, sampling)
+        layer, dimmed = (
+            (self._joint(own, sampling), None) if joint else self._layered(own, sampling)
+        )
+        if borrowed:
+            layer = borrowed.plus(layer or Layer(_column(own.ambient_power), torch.zeros(())))
+        if layer is None or dimmed is None:
+            return Composite(layer, None, backdrop)
+        level = dilated(layer.on(self._photo).amax(1, keepdim=True), 1)
+        return Composite(layer, Ceiling(level, dimmed), backdrop)
+
+    def editable(self, edit: Edit) -> Edit:
+        if not edit.reference:
+            raise ValueError("the edit has no reference to make editable")
+        alone = edit.model_copy(update={"lights": (), "fixtures": ()})
+        layer = self.composite(alone, Sampling(), False).layer
+        if layer is None:
+            return edit.model_copy(update={"reference": None})
+        probe = self._by_reference.probe(edit.reference, edit.softness)
+        gain, lights = fitting.fitted(
+            self._geometry,
+            layer.on(self._photo),
+            fitting.candidates(probe, float(self._geometry.camera_z)),
+            lambda light: self._light(light, Sampling()).on(self._photo),
+        )
+        ambient, color = fitting.split(gain)
+        lights = [*edit.lights, *lights]
+        return Edit(ambient=ambient, ambient_color=color, lights=lights, fixtures=edit.fixtures)
 
     def _acting(self, edit: Edit) -> list[tuple[Fixture, bool]]:
         """Each fixture that changes the picture, and whether it is lit in the photo."""
@@ -57,7 +109,7 @@ class Compositor:
             or (not lit and any(fixture.power(lit)))
         ]
 
-    def joint(self, edit: Edit, sampling: Sampling) -> Layer | None:
+    def _joint(self, edit: Edit, sampling: Sampling) -> Layer | None:
         """The whole edit in one pass, or None where it only scales the photo."""
         lights, acting = edit.shining, self._acting(edit)
         if len(lights) > LIGHT_BLOCKS:
@@ -73,19 +125,18 @@ class Compositor:
             return with_mouth(layer, self._geometry, mask, _column(switches[0].power))
         return layer
 
-    def layered(self, edit: Edit, sampling: Sampling) -> tuple[Layer | None, Ceiling | None]:
+    def _layered(self, edit: Edit, sampling: Sampling) -> tuple[Layer | None, Tensor | None]:
+        """The layer, and how far lamps are dimmed where they show."""
         acting, ambient = self._acting(edit), _column(edit.ambient_power)
         if not (edit.shining or acting or edit.softness):
             return None, None
         added = [self._light(light, sampling) for light in edit.shining]
         added += [self._switched_on(fixture, sampling) for fixture, lit in acting if not lit]
         kept, dimmed = self._kept(ambient, [fixture for fixture, lit in acting if lit], sampling)
-        if edit.softness:
+        if edit.softness and kept.any():
             kept = kept * self._softened(edit.softness, sampling)
         layer = reduce(Layer.plus, added, Layer(kept.expand_as(self._photo), 0 * self._photo))
-        if dimmed is None:
-            return layer, None
-        return layer, Ceiling(dilated(layer.on(self._photo).amax(1, keepdim=True), 1), dimmed)
+        return layer, dimmed
 
     def _light(self, light: Light, sampling: Sampling) -> Layer:
         white = Light(position=light.position, radius=light.radius)

@@ -14,6 +14,7 @@ from relight.softness import softness_hint
 LIGHT_BLOCKS = 3
 LIGHT_ATTRIBUTES = 3 + 8 * LIGHT_BLOCKS  # ambient RGB; then x, y, z, R, G, B, intensity and radius
 CONTROL_ATTRIBUTES = 4  # softness; then the fixture's R, G and B
+REFERENCE_CUES, REFERENCE_FILTERS = 19, 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,13 @@ class Lighting:
 
 
 @dataclass(frozen=True, eq=False)
+class ReferenceCues:
+    planes: Tensor
+    key_share: Tensor  # of each pixel's hinted light, in RGB
+    tokens: Tensor  # UniLight's
+
+
+@dataclass(frozen=True, eq=False)
 class Conditions:
     geometry: Geometry
     attributes: Tensor
@@ -68,6 +76,7 @@ class Conditions:
     light_share: Tensor | None  # of each pixel, from added lights; None without any
     softness_cues: Tensor | None = None
     lamp_cues: Tensor | None = None
+    reference: ReferenceCues | None = None
 
 
 def conditions_for(

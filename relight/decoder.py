@@ -10,11 +10,12 @@ from torch import Tensor, nn
 from relight.contrast import BANDS, contrast_bands, tilt
 from relight.filters import grey
 from relight.geometry import dot, unit
-from relight.layers import Conv, Down, Residual, Up, frame_grid, resized, stacked
+from relight.layers import Down, Residual, Up, frame_grid, resized, stacked
 from relight.structure import SHAPES, structure
 from relight.trunk import Trunk
 from unilight import tone
 from unilight.backbone import TAPS
+from unilight.layers import Conv
 
 
 class Reading(NamedTuple):

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -13,14 +13,21 @@ from pydantic import (
     Field,
     PlainSerializer,
     PlainValidator,
+    SerializationInfo,
     ValidationError,
     ValidationInfo,
     field_validator,
+    model_validator,
 )
 
 from relight.mask import DATA_URL, Mask
+from relight.pictured import Pictured
 from unilight.color import RGB, linear_rgb
 from unilight.files import atomic
+from unilight.words import clean_text
+
+if TYPE_CHECKING:
+    from unilight.modalities import Modality
 
 MAX_DISTANCE = 20.0
 MAX_INTENSITY = 1000.0
@@ -44,7 +51,18 @@ def _read_mask(source: object, info: ValidationInfo) -> Mask:
     return Mask.read(source)
 
 
+def _read_picture(source: object, info: ValidationInfo) -> Pictured:
+    return Pictured.read(source, info.context["folder"] if info.context else Path())
+
+
+def _picture_text(picture: Pictured, info: SerializationInfo) -> str:
+    return picture.to_text(info.context["folder"] if info.context else None)
+
+
 Color = Annotated[str | RGB, AfterValidator(_known_color)]
+ReferencePicture = Annotated[
+    Pictured, PlainValidator(_read_picture), PlainSerializer(_picture_text, return_type=str)
+]
 Coordinate = Annotated[float, Field(ge=-MAX_DISTANCE, le=MAX_DISTANCE)]
 
 
@@ -57,7 +75,9 @@ def explain(error: Exception) -> str:
     fault = error.errors()[0]
     field = ".".join(str(part) for part in fault["loc"])
     message = fault["msg"].removeprefix("Value error, ")
-    is_picture = field.endswith("mask") and not isinstance(fault["input"], os.PathLike | str)
+    is_picture = field.endswith(("image", "envmap", "irradiance", "reference")) or (
+        field.endswith("mask") and not isinstance(fault["input"], os.PathLike | str)
+    )
     if fault["type"] == "missing" or not field or is_picture:
         return f"{field}: {message}".removeprefix(": ")
     return f"{field} = {fault['input']!r:.60}: {message}"
@@ -96,8 +116,37 @@ class Fixture(_Value):
         return level * red, level * green, level * blue
 
 
+class Reference(_Value):
+    """A light to put in place of the photo's own, from exactly one source.
+
+    `rotation` is in degrees, and a positive one moves a frontal light to the right.
+    """
+
+    text: Annotated[str, AfterValidator(clean_text)] | None = None
+    image: ReferencePicture | None = None
+    envmap: ReferencePicture | None = None
+    irradiance: ReferencePicture | None = None
+    strength: float = Field(default=1.0, ge=0, le=1)
+    rotation: float = 0.0
+    sky: bool = False  # whether to replace the photo's sky too
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if [self.text, self.image, self.envmap, self.irradiance].count(None) != 3:
+            raise ValueError("give exactly one of text, image, envmap and irradiance")
+        return self
+
+    @property
+    def source(self) -> "tuple[Modality, str | Pictured]":
+        names: tuple[Modality, ...] = ("text", "image", "envmap", "irradiance")
+        return next((name, getattr(self, name)) for name in names if getattr(self, name))
+
+
 class Edit(_Value):
-    """`ambient` and `ambient_color` scale all the photo's light but that of `fixtures`."""
+    """`ambient` and `ambient_color` scale all the photo's light but that of `fixtures`.
+
+    Where a `reference` has replaced that light, they scale the reference's.
+    """
 
     version: Literal[1] = Field(default=1, repr=False)
     ambient: float = Field(default=1.0, ge=0, le=MAX_INTENSITY)
@@ -105,6 +154,7 @@ class Edit(_Value):
     lights: Sequence[Light] = Field(default=(), max_length=MAX_LIGHTS)
     fixtures: Sequence[Fixture] = Field(default=(), max_length=MAX_FIXTURES)
     softness: float = Field(default=0.0, ge=-1, le=1)
+    reference: Reference | None = None
 
     @field_validator("lights", "fixtures")
     @classmethod
@@ -121,8 +171,13 @@ class Edit(_Value):
         return self.ambient * red, self.ambient * green, self.ambient * blue
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        text = self.model_dump_json(
+            indent=2,
+            exclude=None if self.reference else {"reference"},
+            context={"folder": Path(path).parent.resolve()},
+        )
         with atomic(Path(path)) as draft:
-            draft.write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
+            draft.write_text(text + "\n", encoding="utf-8")
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Edit":

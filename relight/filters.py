@@ -50,3 +50,13 @@ def _shifted(image: Tensor, axis: int, spacing: int) -> list[Tensor]:
 
 def grey(image: Tensor) -> Tensor:
     return image.mean(1, keepdim=True)
+
+
+def filled(image: Tensor, weights: Tensor) -> Tensor:
+    """Where weights fall short of 1, values flow in from ever wider surroundings."""
+    if max(image.shape[2:]) == 1:
+        return image
+    weights = weights.clamp(1e-12, 1)
+    sums, total = (F.avg_pool2d(part, 2, ceil_mode=True) for part in (image * weights, weights))
+    coarse = filled(sums / total, (3 * total).clamp(max=1))
+    return torch.lerp(F.interpolate(coarse, image.shape[2:], mode="bilinear"), image, weights)

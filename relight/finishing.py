@@ -56,3 +56,8 @@ def finished(layer: Layer, conditions: Conditions, share: Tensor) -> Layer:
     """`share` is how much of each pixel comes from added lights."""
     geometry = conditions.geometry
     return _textured(_feathered(_bolder(layer, conditions, share), geometry), geometry.photo)
+
+
+def finished_reference(layer: Layer, conditions: Conditions) -> Layer:
+    geometry = conditions.geometry
+    return _textured(_feathered(layer, geometry), geometry.photo)

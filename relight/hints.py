@@ -30,6 +30,9 @@ class Layer:
     def times(self, factor: Tensor) -> "Layer":
         return Layer(self.gain * factor, self.glow * factor)
 
+    def cpu(self) -> "Layer":
+        return Layer(self.gain.cpu(), self.glow.cpu())
+
     def plus(self, other: "Layer") -> "Layer":
         return Layer(self.gain + other.gain, self.glow + other.glow)
 

@@ -59,7 +59,7 @@ def predict(
         layer = pipeline(conditions, sampling.steps, sampling.guidance, sampling.seed)
     if conditions.light_share is not None:
         layer = finished(layer, conditions, conditions.light_share)
-    return Layer(layer.gain.cpu(), layer.glow.cpu())
+    return layer.cpu()
 
 
 def switched_on(

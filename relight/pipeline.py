@@ -1,12 +1,13 @@
 """Sampling: flow matching from noise to the correction of a hint, with classifier-free guidance."""
 
-import numpy as np
 import torch
 from diffusers import DiffusionPipeline, FlowMatchEulerDiscreteScheduler
+from torch import Tensor
 
 from relight.conditions import Conditions
 from relight.hints import Layer
 from relight.transformer import LightTransformer
+from unilight.flow import noise, sampled
 
 MAX_LOG_RATIO = 4.0
 
@@ -30,22 +31,13 @@ class RelightPipeline(DiffusionPipeline):
         self, conditions: Conditions, steps: int = 1, guidance: float = 1.0, seed: int = 0
     ) -> Layer:
         photo = conditions.geometry.photo
-        scheduler = type(self.scheduler).from_config(
-            self.scheduler.config
-        )  # it counts steps, so calls cannot share one
-        scheduler.set_timesteps(
-            sigmas=np.linspace(1, 1 / steps, steps).tolist(), device=photo.device
-        )
-        ratio = torch.randn(photo.shape, generator=torch.Generator().manual_seed(seed)).to(
-            photo.device
-        )
         keep = torch.ones(len(photo), dtype=torch.bool, device=photo.device)
-        for timestep, sigma in zip(scheduler.timesteps, scheduler.sigmas, strict=False):
-            sigmas = sigma.expand(len(photo))
-            clean = self.transformer(ratio, sigmas, conditions, keep)
-            if guidance != 1:
-                clean = torch.lerp(
-                    self.transformer(ratio, sigmas, conditions, ~keep), clean, guidance
-                )
-            ratio = scheduler.step((ratio - clean) / sigma, timestep, ratio).prev_sample
+
+        def denoised(noisy: Tensor, sigma: Tensor) -> Tensor:
+            clean = self.transformer(noisy, sigma, conditions, keep)
+            if guidance == 1:
+                return clean
+            return torch.lerp(self.transformer(noisy, sigma, conditions, ~keep), clean, guidance)
+
+        ratio = sampled(self.scheduler, denoised, noise(photo.shape, seed).to(photo.device), steps)
         return conditions.hinted.times(ratio.clamp(-MAX_LOG_RATIO, MAX_LOG_RATIO).exp())

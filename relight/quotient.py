@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 
 from relight.hints import KEY_CUES
-from relight.layers import Conv, resized
+from relight.layers import resized
+from unilight.layers import Conv
 
 # The logit's first weights, on the cosine to the key, the key's share and the log distance.
 PRIOR, PRIOR_OFFSET = (8.0, 4.0, 1.5), -11.5

@@ -17,12 +17,14 @@ from relight.estimation import estimate_geometry
 from relight.geometry import FAR, Geometry, centred, unit
 from relight.glare import without_glare
 from relight.pipeline import RelightPipeline
+from relight.references import References
 from relight.scene import Scene
 from relight.transformer import LightTransformer
 from relight.upsampling import edge_offsets
 from unilight.backbone import Backbone
 from unilight.devices import fast_dtype, fast_precision, pick_device
 from unilight.images import Source, read_photo
+from unilight.model import WEIGHTS_NAME, UniLight
 from unilight.weights import load_model
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights")
@@ -84,17 +86,25 @@ class Relighter:
     backbone: Backbone
     decoder: GeometryDecoder
     pipeline: RelightPipeline
+    references: References
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str] | None = None, device: str = "cpu") -> "Relighter":
         """The shipped weights or those in `folder`, on "cpu", "cuda", "mps" or "auto"."""
         weights = SHIPPED_WEIGHTS if folder is None else Path(folder)
+        encoder = weights / WEIGHTS_NAME
         return cls.from_files(
-            weights / "geometry.safetensors", weights / "transformer.safetensors", device
+            weights / "geometry.safetensors",
+            weights / "transformer.safetensors",
+            device,
+            encoder if encoder.exists() else None,
         )
 
     @classmethod
-    def from_files(cls, geometry: Path, transformer: Path, device: str = "cpu") -> "Relighter":
+    def from_files(
+        cls, geometry: Path, transformer: Path, device: str = "cpu", encoder: Path | None = None
+    ) -> "Relighter":
+        """References are read by the shipped UniLight, or by that in `encoder`."""
         target = pick_device(str(device))
         decoder, network = (
             load_model(kind, file).requires_grad_(False).to(target)
@@ -104,6 +114,9 @@ class Relighter:
             Backbone(decoder.config.backbone).to(target, fast_dtype(target)),
             decoder,
             RelightPipeline.around(network),
+            References(
+                lambda: UniLight(encoder, device) if encoder else UniLight.load(None, device)
+            ),
         )
 
     def open(
@@ -147,4 +160,5 @@ class Relighter:
             _with_known(without_glare(without_casts(geometry)), depth, normals, width / height),
             edge_offsets(guide, working),
             self.pipeline,
+            self.references,
         )

@@ -11,6 +11,7 @@ from relight.geometry import Geometry
 from relight.lamps import lit_spots
 from relight.picture import Picture
 from relight.pipeline import RelightPipeline
+from relight.references import References
 from relight.upsampling import Canvas
 from unilight.images import Photo
 
@@ -22,13 +23,18 @@ class Scene:
     """Made by `Relighter.open`. It never changes, so threads may share it."""
 
     def __init__(
-        self, photo: Photo, geometry: Geometry, offsets: torch.Tensor, pipeline: RelightPipeline
+        self,
+        photo: Photo,
+        geometry: Geometry,
+        offsets: torch.Tensor,
+        pipeline: RelightPipeline,
+        references: References,
     ) -> None:
         self.geometry = geometry
         self.height, self.width = photo.pixels.shape[:2]
         self.extent = space.frame_extent(self.height, self.width)
         self.camera_z = float(geometry.camera_z)
-        self._compositor = Compositor(pipeline, geometry, (self.height, self.width))
+        self._compositor = Compositor(pipeline, references, geometry, (self.height, self.width))
         # The cache does not refer back to the scene, so dropping that frees its pixels at once.
         self._canvas = lru_cache(2)(lambda side: Canvas(photo.within(side), offsets))
 
@@ -50,14 +56,16 @@ class Scene:
         sampling = Sampling(steps=steps, guidance=guidance, seed=seed)
         if max_side is not None and max_side < 1:
             raise ValueError(f"max_side = {max_side}: it must be at least 1")
-        if joint:
-            layer, ceiling = self._compositor.joint(edit, sampling), None
-        else:
-            layer, ceiling = self._compositor.layered(edit, sampling)
+        made = self._compositor.composite(edit, sampling, joint)
         long_side = max(self.height, self.width)
         canvas = self._canvas(min(max_side or long_side, long_side))
-        linear = canvas.scaled(edit.ambient_power) if layer is None else canvas.lit(layer, ceiling)
-        return Picture(linear, canvas.photo)
+        if made.layer is None:
+            return Picture(canvas.scaled(edit.ambient_power), canvas.photo)
+        return Picture(canvas.lit(made.layer, made.ceiling, made.backdrop), canvas.photo)
+
+    def editable(self, edit: Edit) -> Edit:
+        """`edit` with its reference turned into up to three lights and an ambient colour."""
+        return self._compositor.editable(edit)
 
     def looks_lit(self, fixture: Fixture) -> bool:
         """Whether the lamp is lit in the photo, going by its brightness."""

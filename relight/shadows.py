@@ -11,6 +11,7 @@ from relight.geometry import Geometry, dot
 from relight.layers import frame_grid, resized
 
 STEPS = 28
+DISTANT = 1000.0  # in canonical units: where a light stands that has only a direction
 # How deep a thing is behind its visible side: the least, and the factor on the root of the distance
 # to its outline. That gives it a rounded back, so a pole is thin and a head is thick.
 THINNEST, INFLATION = 0.08, 1.2
@@ -46,6 +47,7 @@ class Rays(NamedTuple):
         """Each channel of `fields` at B x steps x H x W shares of the travel."""
         start = frame_grid(self.depth)
         grid = [torch.addcmul(start[axis], along, self.travel[:, axis, None]) for axis in (0, 1)]
+        fields = fields.expand(len(along), -1, -1, -1)
         found = F.grid_sample(fields, torch.stack(grid, -1).flatten(1, 2), mode, "border", False)
         return found.unflatten(2, along.shape[1:3]).unbind(1)
 
@@ -91,6 +93,12 @@ def _march(rays: Rays, relief: Tensor, camera_z: Tensor) -> tuple[Tensor, Tensor
     shell = (2 - 4 * through).clamp_(0, 1).mul_(entered)
     share = dot(solid, rays.share_at(along, ray)) / (solid.sum(1, keepdim=True) + 1e-6)
     return solid.amax(1, keepdim=True), shell.amax(1, keepdim=True), share
+
+
+def blocked(geometry: Geometry, lights: Tensor) -> Tensor:
+    """Hard shadows of one photo at its depth's size, for each of many lights."""
+    rays = Rays.toward(lights, geometry, 1)
+    return _march(rays, geometry.camera_z * geometry.depth.log(), geometry.camera_z)[0]
 
 
 def _far_occlusion(geometry: Geometry, light: Tensor, radius: Tensor) -> Tensor:

@@ -11,13 +11,20 @@ from diffusers.configuration_utils import register_to_config
 from torch import Tensor, nn
 
 from relight.branch import Branch
-from relight.conditions import CONTROL_ATTRIBUTES, LIGHT_ATTRIBUTES, Conditions
+from relight.conditions import (
+    CONTROL_ATTRIBUTES,
+    LIGHT_ATTRIBUTES,
+    REFERENCE_CUES,
+    REFERENCE_FILTERS,
+    Conditions,
+)
 from relight.filters import grey
 from relight.hints import KEY_CUES, SHADING_CUES
 from relight.lamp_hints import LAMP_CUES, LAMP_FILTERS
-from relight.layers import Block, Conv, Down, Up, frame_grid, resized, stacked
+from relight.layers import Down, Up, frame_grid, resized, stacked
 from relight.quotient import Quotient
 from relight.softness import SOFTNESS_CUES, SOFTNESS_FILTERS
+from unilight.layers import Block, Conv
 
 SCENE_CHANNELS = 10
 HINT_CHANNELS = 5 + SHADING_CUES
@@ -39,9 +46,8 @@ class FourierEmbedding(nn.Module):
         return self.project(torch.cat([phase.sin(), phase.cos()], -1))
 
 
-def _planes(conditions: Conditions) -> tuple[Tensor, Tensor]:
-    """The scene's and the hint's channels, the latter free of overall brightness."""
-    geometry, hinted = conditions.geometry, conditions.hinted
+def _scene_planes(conditions: Conditions) -> Tensor:
+    geometry = conditions.geometry
     relief = (geometry.camera_z * geometry.depth.log()).asinh()
     grey_shading = geometry.shading.mean(1, keepdim=True)
     scene = [
@@ -52,6 +58,12 @@ def _planes(conditions: Conditions) -> tuple[Tensor, Tensor]:
         geometry.sky,
         4 * geometry.roughness - 2,
     ]
+    return torch.cat(scene, 1)
+
+
+def _hint_planes(conditions: Conditions) -> Tensor:
+    """Free of overall brightness."""
+    geometry, hinted = conditions.geometry, conditions.hinted
     light = hinted.gain * geometry.shading
     level = light.mean((1, 2, 3), keepdim=True) + 1e-12
     matte = (light * geometry.albedo)[:, 1:2] + 0.002 * level
@@ -61,7 +73,7 @@ def _planes(conditions: Conditions) -> tuple[Tensor, Tensor]:
         (hinted.glow[:, 1:2] / matte).log1p(),
         conditions.cues[:, :SHADING_CUES],
     ]
-    return torch.cat(scene, 1), torch.cat(hint, 1)
+    return torch.cat(hint, 1)
 
 
 def _own_light(conditions: Conditions) -> Tensor:
@@ -76,6 +88,7 @@ class LightTransformer(ModelMixin, ConfigMixin):
     """With `controls` it also switches fixtures and softens shadows.
 
     With `quotient` it weighs the hint's second guess, which suits lights near the photo's key.
+    With `token_width`, that of UniLight's tokens, it relights by a reference.
     """
 
     config_name = "config.json"
@@ -89,6 +102,7 @@ class LightTransformer(ModelMixin, ConfigMixin):
         heads: int,
         controls: bool = False,
         quotient: bool = False,
+        token_width: int | None = None,
     ) -> None:
         super().__init__()
         widths = [width // 8, width // 4, width // 2]
@@ -112,17 +126,22 @@ class LightTransformer(ModelMixin, ConfigMixin):
         )
         self.head = Conv(widths[0], 9, gain=0)
         self.gate = Quotient(widths[0]) if quotient else None
+        shared = SCENE_CHANNELS + 4
         if controls:
             self.control_roles = nn.Parameter(0.5 * torch.randn(1, CONTROL_ATTRIBUTES, width))
-            shared = SCENE_CHANNELS + 4
             self.softness = Branch(shared, SOFTNESS_CUES, SOFTNESS_FILTERS, width, boldness=0.3)
             self.lamp = Branch(shared, LAMP_CUES, LAMP_FILTERS, width, boldness=1.0)
+        if token_width:
+            self.reference = Branch(shared, REFERENCE_CUES, REFERENCE_FILTERS, width, 0.5, parts=2)
+            self.reference_tokens = nn.Linear(token_width, width)
 
     def forward(self, noisy: Tensor, sigma: Tensor, conditions: Conditions, keep: Tensor) -> Tensor:
         """`sigma` runs from 1, pure noise, to 0. `keep=False` drops the edit and its hint."""
-        scene, hint = _planes(conditions)
         kept = keep[:, None, None, None]
         signal = noisy * (1 - sigma[:, None, None, None])  # pure noise would only leave grain
+        if conditions.reference:
+            return self._by_reference(signal, sigma, conditions, keep)
+        scene, hint = _scene_planes(conditions), _hint_planes(conditions)
         wanted = {"softness": conditions.softness_cues, "lamp": conditions.lamp_cues}
         cues = {name: planes for name, planes in wanted.items() if planes is not None}
         if cues and not self.config.controls:
@@ -165,6 +184,24 @@ class LightTransformer(ModelMixin, ConfigMixin):
         # The branches correct only the photo's own part of each pixel.
         return (lights.exp() + (1 - conditions.light_share) * ratio.expm1()).clamp(min=0.02).log()
 
+    def _by_reference(
+        self, signal: Tensor, sigma: Tensor, conditions: Conditions, keep: Tensor
+    ) -> Tensor:
+        """The keys and the soft light are corrected apart, so a shadow keeps its own colour."""
+        if not self.config.token_width:
+            raise ValueError("these weights know no references: train the reference stage on them")
+        assert conditions.reference
+        scene, reference = _scene_planes(conditions), conditions.reference
+        light = torch.cat([_own_light(conditions), reference.planes], 1) * keep[:, None, None, None]
+        *levels, grid = self.reference.encode(stacked(scene, signal, light))
+        tokens = self.reference_tokens(F.layer_norm(reference.tokens, reference.tokens.shape[1:]))
+        tokens = tokens.masked_fill(~keep[:, None, None], -1)
+        (grid,) = self._attend([grid], scene, sigma, conditions, keep, tokens)
+        keys, soft = self.reference.decode(grid, levels, reference.planes, grey(signal)).split(3, 1)
+        return torch.lerp(
+            soft.clamp(-6, 6).exp(), keys.clamp(-6, 6).exp(), reference.key_share
+        ).log()
+
     def _attend(
         self,
         grids: list[Tensor],
@@ -172,6 +209,7 @@ class LightTransformer(ModelMixin, ConfigMixin):
         sigma: Tensor,
         conditions: Conditions,
         keep: Tensor,
+        *more: Tensor,
     ) -> list[Tensor]:
         """Grids of tokens, after one sequence has joined them with the image and the attributes."""
         features = F.dropout2d(conditions.geometry.features, 0.1, self.training)
@@ -184,7 +222,7 @@ class LightTransformer(ModelMixin, ConfigMixin):
         absent = (values.isnan() | ~keep[:, None])[..., None]
         attributes = self.attribute(values.nan_to_num()[..., None]).masked_fill(absent, -1)
         sequence = [grid.flatten(2).mT + place for grid in (*grids, image)]
-        tokens = self.blocks(torch.cat([*sequence, attributes + roles], 1))  # B x tokens x width
+        tokens = self.blocks(torch.cat([*sequence, attributes + roles, *more], 1))
         return [
             part.unflatten(1, image.shape[2:]).permute(0, 3, 1, 2)
             for part in tokens.split(place.shape[1], 1)[: len(grids)]

@@ -4,7 +4,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from relight.layers import Block, Conv, resized
+from relight.layers import resized
+from unilight.layers import Block, Conv
 
 LAYERS = 3
 HEAD_WIDTH = 32

@@ -12,6 +12,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from relight.backdrop import Backdrop
 from relight.hints import Layer
 from unilight.color import RGB
 from unilight.images import Photo
@@ -65,11 +66,13 @@ class Canvas:
         self._strips = [slice(top, top + rows) for top in range(0, height, rows)]
         self._only_strip = self._prepared(self._strips[0]) if len(self._strips) == 1 else None
 
+    def _places(self, rows: slice) -> Tensor:
+        y, x = ((2 * torch.arange(side) + 1) / side - 1 for side in self.photo.pixels.shape[:2])
+        return torch.stack(torch.meshgrid(x, y[rows], indexing="xy"), -1)[None]
+
     def _prepared(self, rows: slice) -> tuple[Tensor, Tensor]:
         """A strip's linear pixels, and where each looks its light up."""
-        height, width = self.photo.pixels.shape[:2]
-        y, x = ((2 * torch.arange(side) + 1) / side - 1 for side in (height, width))
-        grid = torch.stack(torch.meshgrid(x, y[rows], indexing="xy"), -1)[None]
+        grid = self._places(rows)
         return self.photo.linear(rows), grid + _look_up(self._offsets, grid).permute(0, 2, 3, 1)
 
     def scaled(self, gain: RGB) -> np.ndarray:
@@ -79,7 +82,9 @@ class Canvas:
             result[rows] = self.photo.linear(rows)[0].permute(1, 2, 0) * torch.tensor(gain)
         return result.numpy()
 
-    def lit(self, layer: Layer, ceiling: Ceiling | None = None) -> np.ndarray:
+    def lit(
+        self, layer: Layer, ceiling: Ceiling | None = None, backdrop: Backdrop | None = None
+    ) -> np.ndarray:
         """H x W x 3 linear values of the photo under a layer."""
         result = torch.empty(self.photo.pixels.shape)
         # As a batch of two, because grid_sample gives each core one item.
@@ -94,6 +99,8 @@ class Canvas:
                 level, strength = found[:, 3]
                 peak = strip.amax(0).add_(1e-9)
                 strip *= level.div_(peak).clamp_(max=1).sub_(1).mul_(strength).add_(1)
+            if backdrop:
+                strip = strip.add_(backdrop.change(linear, grid, self._places(rows))[0]).clamp_(0)
             torch.stack(strip.unbind(), -1, out=result[rows])
         return result.numpy()
 

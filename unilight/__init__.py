@@ -1,4 +1,4 @@
-"""One embedding of lighting for text, photos, HDR maps and irradiance, and search across them.
+"""One embedding of lighting for text, photos, HDR maps and irradiance: search and map making.
 
 Names load on first use, so that `unilight --help` does not wait for torch.
 """
@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from unilight.embedding import Embedding
+    from unilight.envmap import Envmap
     from unilight.index import Index, Match
     from unilight.model import UniLight
 
-__all__ = ["Embedding", "Index", "Match", "UniLight"]
+__all__ = ["Embedding", "Envmap", "Index", "Match", "UniLight"]
 
 
 def __getattr__(name: str) -> object:

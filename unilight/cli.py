@@ -11,7 +11,11 @@ import typer
 
 from unilight.commands import run
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, help="Find pictures by their light.")
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    help="Search by light; make maps.",
+)
 Weights = Annotated[Path | None, typer.Option(help="A folder of other weights.")]
 Device = Annotated[str, typer.Option(help="cpu, cuda, mps or auto.")]
 
@@ -32,6 +36,11 @@ def _reporting() -> Iterator[None]:
     except (OSError, ValueError) as error:
         _report([error])
         raise typer.Exit(1) from None
+
+
+def _check_one(*queries: object) -> None:
+    if queries.count(None) != len(queries) - 1:
+        raise ValueError("give exactly one of --text, --image, --envmap and --irradiance")
 
 
 @app.command()
@@ -77,8 +86,7 @@ def search(
 ) -> None:
     """List the files whose light is most like the query's."""
     with _reporting():
-        if [text, image, envmap, irradiance].count(None) != 3:
-            raise ValueError("give exactly one of --text, --image, --envmap and --irradiance")
+        _check_one(text, image, envmap, irradiance)
 
         from unilight import Index, UniLight
 
@@ -95,6 +103,39 @@ def search(
         typer.echo(f"{match.score:6.3f}  {match.modality:10}  {turn:9}  {_printable(match.path)}")
     if not matches:
         typer.echo(f"The index holds no {modality or 'file'}.", err=True)
+
+
+@app.command("envmap")
+def generate(
+    output: Annotated[Path, typer.Option("--output", "-o", help="An .exr or .hdr file.")],
+    text: Annotated[str | None, typer.Option(help="From a description.")] = None,
+    image: Annotated[Path | None, typer.Option(help="From a photo.")] = None,
+    envmap: Annotated[Path | None, typer.Option(help="From a 2:1 panorama.")] = None,
+    irradiance: Annotated[Path | None, typer.Option(help="From an irradiance map.")] = None,
+    width: Annotated[int, typer.Option(help="Even, from 16 to 8192.")] = 1024,
+    seed: Annotated[int, typer.Option(help="Each gives another map of the same light.")] = 0,
+    weights: Weights = None,
+    device: Device = "cpu",
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
+) -> None:
+    """Make a 360° HDR map with the light of a description or a picture."""
+    with _reporting():
+        _check_one(text, image, envmap, irradiance)
+        if output.exists() and not overwrite:
+            raise FileExistsError(f"{output} exists: pass --overwrite to replace it")
+
+        from unilight.envmap import ENDINGS
+        from unilight.images import check_writable
+
+        check_writable(output, ENDINGS)
+
+        from unilight import UniLight
+
+        model = UniLight.load(weights, device)
+        light = model.embed(text=text, image=image, envmap=envmap, irradiance=irradiance)
+        made = model.generate_envmap(light, width, seed)
+        output.parent.mkdir(parents=True, exist_ok=True)
+        made.save(output)
 
 
 @app.command()

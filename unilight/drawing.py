@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw
 from torch import Tensor
 
 from unilight import harmonics, tone
-from unilight.sphere import angles_of, directions
+from unilight.sphere import angles_of, directions, look_up, shrunk
 
 
 def pil_of(display: Tensor) -> Image.Image:
@@ -13,14 +13,30 @@ def pil_of(display: Tensor) -> Image.Image:
     return Image.fromarray((255 * display[0].clamp(0, 1)).round().byte().permute(1, 2, 0).numpy())
 
 
-def sphere_picture(sh: Tensor, side: int = 192) -> Image.Image:
-    """A grey matte ball under 16 x 3 coefficients, seen from the camera, on nothing."""
+def ball(side: int) -> tuple[Tensor, Tensor]:
+    """The normals of a sphere that fills a square, and its opacity."""
     across = (2 * torch.arange(side) + 1) / side - 1
     x, y = torch.meshgrid(across, -across, indexing="xy")
     inside = 1 - x * x - y * y
-    lit = harmonics.shading(sh[None], torch.stack([x, y, inside.clamp(min=0).sqrt()]))
-    opacity = (inside * side / 4).clamp(0, 1)[None, None]
-    return pil_of(torch.cat([tone.encode(0.28 * lit), opacity], 1))
+    normals = torch.stack([x, y, inside.clamp(min=0).sqrt()])
+    return normals, (inside * side / 4).clamp(0, 1)[None, None]
+
+
+def mirrored(maps: Tensor, side: int) -> Tensor:
+    """What a mirror ball shows of each map."""
+    normals = ball(side)[0]
+    reflected = 2 * normals[2] * normals - torch.tensor([0.0, 0, 1])[:, None, None]
+    return look_up(shrunk(maps, min(side, maps.shape[2])), reflected)
+
+
+def sphere_picture(sh: Tensor, side: int = 192) -> Image.Image:
+    """A grey matte ball under 16 x 3 coefficients, seen from the camera, on nothing."""
+    normals, opacity = ball(side)
+    return pil_of(torch.cat([tone.encode(0.28 * harmonics.shading(sh[None], normals)), opacity], 1))
+
+
+def mirror_picture(envmap: Tensor, side: int = 192) -> Image.Image:
+    return pil_of(torch.cat([tone.reinhard(mirrored(envmap, side)), ball(side)[1]], 1))
 
 
 def map_picture(sh: Tensor, height: int = 192) -> Image.Image:

@@ -44,6 +44,11 @@ def projected(maps: Tensor) -> Tensor:
     return torch.einsum("khw,bchw->bkc", weights, maps)
 
 
+def levelled(sh: Tensor) -> Tensor:
+    """At a mean radiance of 1."""
+    return EVEN * sh / sh[:, :1].mean(2, keepdim=True)
+
+
 def main_direction(sh: Tensor) -> Tensor:
     """The unit first moment of the mean RGB, toward the light."""
     return F.normalize(sh.mean(-1)[..., [3, 1, 2]], dim=-1)

@@ -229,9 +229,16 @@ def display_codes(linear: np.ndarray, dtype: type[np.integer] = np.uint8) -> np.
     return codes
 
 
-def check_writable(path: Path) -> None:
-    if path.suffix.lower() not in WRITABLE:
-        raise ValueError(f"cannot write {path}: its name must end in one of {', '.join(WRITABLE)}")
+def check_writable(path: Path, endings: tuple[str, ...] = WRITABLE) -> None:
+    if path.suffix.lower() not in endings:
+        raise ValueError(f"cannot write {path}: its name must end in one of {', '.join(endings)}")
+
+
+def write_radiance(path: Path, linear: np.ndarray) -> None:
+    import cv2
+
+    with atomic(path) as draft:
+        draft.write_bytes(cv2.imencode(".hdr", linear[..., ::-1])[1].tobytes())
 
 
 def write_picture(path: Path, linear: np.ndarray, like: Photo) -> None:

@@ -1,6 +1,5 @@
 """The four ways to give a light, each checked and brought to its encoder's size."""
 
-import unicodedata
 from typing import Literal, get_args
 
 import numpy as np
@@ -15,18 +14,8 @@ from unilight.sphere import mean_radiance
 Modality = Literal["text", "image", "envmap", "irradiance"]
 MODALITIES: tuple[Modality, ...] = get_args(Modality)
 PICTURES = MODALITIES[1:]
-MAX_CHARACTERS = 1000
 MAP_LEVEL = 0.25
 ENOUGH_PIXELS = 360  # on a photo's short side
-
-
-def clean_text(text: str) -> str:
-    if len(text) > MAX_CHARACTERS:
-        raise ValueError(f"the text has {len(text):,} characters: the limit is {MAX_CHARACTERS:,}")
-    words = unicodedata.normalize("NFKC", text.encode(errors="ignore").decode()).split()
-    if not any(map(str.isalnum, "".join(words))):
-        raise ValueError('the text has no words: describe a light, as in "low sun from the left"')
-    return " ".join(words)
 
 
 def is_two_to_one(photo: Photo) -> bool:
@@ -34,7 +23,7 @@ def is_two_to_one(photo: Photo) -> bool:
     return abs(width - 2 * height) <= max(1, 0.005 * width)
 
 
-def read_picture(modality: Modality, source: Source) -> Photo:
+def read_picture(modality: Modality, source: Source | bytes) -> Photo:
     if isinstance(source, np.ndarray) and source.dtype.kind == "f":
         source = finite(source)
     photo = read_photo(source, ENOUGH_PIXELS)

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import threading
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +13,24 @@ from torch import Tensor, nn
 from unilight.devices import fast_precision, pick_device
 from unilight.embedding import Embedding
 from unilight.encoder import LightEncoder
+from unilight.envmap import WIDTHS, Envmap
 from unilight.features import features_of
+from unilight.generation import MapPipeline
+from unilight.generator import MapGenerator
 from unilight.images import Photo, Source
-from unilight.modalities import MODALITIES, Modality, clean_text, picture_of, read_picture
+from unilight.modalities import MODALITIES, Modality, picture_of, read_picture
 from unilight.weights import load_model
+from unilight.words import clean_text
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("shipped")
 WEIGHTS_NAME = "encoder.safetensors"
+GENERATOR_NAME = "generator.safetensors"
 BATCH = 24
 
 
 class UniLight:
-    def __init__(self, file: Path, device: str = "cpu") -> None:
+    def __init__(self, file: Path, device: str = "cpu", generator: Path | None = None) -> None:
+        self._generator = generator or file.with_name(GENERATOR_NAME)
         target = pick_device(str(device))
         self.encoder = load_model(LightEncoder, file).requires_grad_(False).to(target)
         self.digest = hashlib.sha256(file.read_bytes()).hexdigest()
@@ -44,6 +51,13 @@ class UniLight:
             if is_text not in self._frozen:
                 self._frozen[is_text] = self.encoder.new_backbone(modality).to(self.encoder.device)
         return self._frozen[is_text]
+
+    @cached_property
+    def pipeline(self) -> MapPipeline:
+        if not self._generator.is_file():
+            raise FileNotFoundError(f"these weights make no maps: there is no {self._generator}")
+        generator = load_model(MapGenerator, self._generator).requires_grad_(False)
+        return MapPipeline.around(generator.to(self.encoder.device))
 
     def picture(self, modality: Modality, photo: Photo) -> Tensor:
         return picture_of(modality, photo, self.encoder.config.pictures[modality]["size"])
@@ -84,3 +98,13 @@ class UniLight:
             photo = read_picture(modality, source)
             tokens = self.tokens(modality, self.picture(modality, photo), photo.is_hdr)
         return Embedding(tokens[0].numpy(), self.harmonics(tokens)[0].numpy())
+
+    def generate_envmap(self, light: Embedding, width: int = 1024, seed: int = 0) -> Envmap:
+        """A 360° HDR map with that light. Each seed gives another."""
+        if width % 2 or not WIDTHS[0] <= width <= WIDTHS[1]:
+            raise ValueError(f"width = {width}: it must be even, from {WIDTHS[0]} to {WIDTHS[1]}")
+        if not 0 <= seed < 2**63:
+            raise ValueError(f"seed = {seed}: it must be from 0 to 2^63 - 1")
+        tokens, sh = (torch.from_numpy(part)[None] for part in (light.tokens, light.sh))
+        maps = self.pipeline(tokens, sh, width // 2, seed)
+        return Envmap(maps[0].permute(1, 2, 0).contiguous().numpy())

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from unilight.images import Photo, read_photo
-from unilight.modalities import ENOUGH_PIXELS, MAX_CHARACTERS, Modality, clean_text, is_two_to_one
+from unilight.modalities import ENOUGH_PIXELS, Modality, is_two_to_one
+from unilight.words import MAX_CHARACTERS, clean_text
 
 PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".avif", ".exr", ".hdr")
 TEXT_ENDING, IRRADIANCE_MARK = ".light.txt", ".irradiance"

@@ -57,9 +57,20 @@ def turned(maps: Tensor, degrees: float) -> Tensor:
     return maps.roll(-round(degrees / 360 * maps.shape[3]), 3)
 
 
+def yawed(maps: Tensor, degrees: float) -> Tensor:
+    """The same between texels too, so that it changes smoothly with the angle."""
+    whole, part = divmod(degrees / 360 * maps.shape[3], 1)
+    return maps.roll(-int(whole), 3).lerp_(maps.roll(-int(whole) - 1, 3), part)
+
+
 def shrunk(maps: Tensor, height: int) -> Tensor:
     """Texels are averaged, so that a sun keeps its power."""
     return F.interpolate(maps, (height, 2 * height), mode="bilinear", antialias=True)
+
+
+def resampled(maps: Tensor, height: int) -> Tensor:
+    """At any height, and without a seam."""
+    return shrunk(maps, height) if height <= maps.shape[2] else look_up(maps, directions(height))
 
 
 def front_view(maps: Tensor, side: int) -> Tensor:

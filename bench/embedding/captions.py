@@ -6,7 +6,8 @@ from torch import Tensor
 from torchvision.transforms.functional import to_pil_image
 
 from bench.embedding.facts import Facts
-from unilight.modalities import MAX_CHARACTERS, display_of
+from unilight.modalities import display_of
+from unilight.words import MAX_CHARACTERS
 
 REQUEST = """The first picture is a photograph. The second is the whole sphere around its camera, \
 with the photograph's direction in the middle. These are measured, in degrees to the right of that \

@@ -9,6 +9,7 @@ from torch import Tensor
 from bench.embedding import baselines, figures, scores
 from bench.embedding.stored import Items
 from bench.evaluate.scoring import write_metrics
+from bench.maps.estimated import generated
 from bench.stage import Stage
 from unilight import UniLight
 from unilight.harmonics import main_direction
@@ -38,7 +39,7 @@ def _retrieval(
 def main() -> None:
     stage = Stage.from_command_line(__doc__)
     model, items = (
-        UniLight(stage.data / "encoder/model.safetensors", "auto"),
+        UniLight.load(stage.data / "weights", "auto"),
         Items(stage.data / "items/test"),
     )
     every, config = list(range(len(items.kinds))), model.encoder.config
@@ -69,10 +70,15 @@ def main() -> None:
     curve = torch.stack([model.tokens("envmap", turned(maps, turn)) for turn in TURNS]).flatten(2)
     curve = F.cosine_similarity(curve, curve[TURNS.index(0), None], dim=2)
 
+    estimated = model.tokens("envmap", generated(model, tokens["image"][views]))
+    table = scores.pair_table({**_rows(tokens, views), "estimated": estimated})
+
     folder = stage.results / "unilight"
     metrics = {
         "all": _retrieval(methods, views),
         "real": _retrieval(methods, real),
+        "estimated": {"mean": scores.mean_with(table, "estimated")}
+        | {name: row for name, row in table.items() if "estimated" in name},
         "other_scene": _retrieval(methods, scenes, "image_to_envmap") if scenes else {},
         "median_degrees": {
             kind: {

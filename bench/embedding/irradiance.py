@@ -31,4 +31,4 @@ class Estimator:
     def __call__(self, images: Tensor) -> tuple[Tensor, Tensor]:
         """The irradiance of linear photos, and the backbone's features of them."""
         features = self.backbone(tone.encode(images), self.decoder.config.patch_pixels)
-        return self.decoder(images, features).log_shading.exp(), features
+        return self.decoder(images, features).log_shading.float().exp(), features

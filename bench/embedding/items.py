@@ -24,7 +24,7 @@ from bench.evaluate.scoring import planes
 from bench.stage import Stage, fingerprint, resume_or_clear
 from bench.views import View, view_files
 from unilight.backbone import Backbone
-from unilight.devices import pick_device
+from unilight.devices import fast_dtype, fast_precision, pick_device
 from unilight.features import TextBackbone, features_of, kept_taps
 from unilight.files import atomic
 from unilight.images import read_photo
@@ -33,12 +33,12 @@ from unilight.sphere import shrunk
 
 SETS = ("train", "validation", "test")
 SCENE_SETS = {
-    "train": ("train", "soft"),
+    "train": ("train",),
     "validation": ("validation",),
     "test": ("test", "soft_test"),
 }
 PAIRS_PER_SHARD = 72
-BRIEFS = 2  # for each item, besides its full description
+BRIEFS = 3  # for each item, besides its full description
 FACTS_HEIGHT = 64
 Job = Callable[[Random], Iterable[Pair]]
 
@@ -67,12 +67,11 @@ def shard_jobs(stage: Stage, split: str) -> dict[str, list[Job]]:
         night = not indoors and bool(
             (envmap[..., : envmap.shape[2] // 4, :] < 1e-3).float().mean() > 0.5
         )
-        count = params["items"]["rendered_views"] if augment else VIEWS
-        return views_of(envmap, indoors, night, side, rng, augment, count)
+        return views_of(envmap, indoors, night, side, rng, augment)
 
     def scene(file: Path, rng: Random) -> Iterator[Pair]:
         view = View.read(file)
-        layers = [rng.choice(["ambient", "second"])] if augment else ["ambient", "second"]
+        layers = ["ambient", "second"] * (params["items"]["scene_rounds"] if augment else 1)
         pairs = (scene_pair(view, layer, assets, rng if augment else None) for layer in layers)
         return filter(None, pairs)
 
@@ -80,9 +79,10 @@ def shard_jobs(stage: Stage, split: str) -> dict[str, list[Job]]:
     maps = real_maps(assets, split, params["items"]["moved_to_test"])
     panoramas = view_files(views / ("panoramas" if augment else f"panoramas_{split}"))
     scenes = [file for name in SCENE_SETS[split] for file in view_files(views / name)]
+    scenes = scenes[: params["items"].get("scene_views")]
     kinds: dict[str, tuple[list[Job], int]] = {
         "real": ([partial(real, each) for each in maps * rounds], PAIRS_PER_SHARD // VIEWS),
-        "scene": ([partial(scene, file) for file in scenes], PAIRS_PER_SHARD),
+        "scene": ([partial(scene, file) for file in scenes], PAIRS_PER_SHARD // 4),
         "rendered": ([partial(rendered, file) for file in panoramas], PAIRS_PER_SHARD // VIEWS),
     }
     return {
@@ -96,7 +96,7 @@ class Maker:
     def __init__(self, params: dict[str, Any], device: torch.device) -> None:
         self.model, self.device = params["model"], device
         self.estimator = Estimator(params["items"].get("shading_revision"), device)
-        self.backbone = Backbone(self.model["backbone"]).to(device)
+        self.backbone = Backbone(self.model["backbone"]).to(device, fast_dtype(device))
         self.words = TextBackbone(self.model["text_backbone"]).to(device)
         self.captioner = None
         if name := params["items"].get("captioner"):
@@ -118,7 +118,8 @@ class Maker:
             torch.cat([sized(getattr(pair, name), settings[name]["size"]) for pair in pairs])
             for name in ("image", "envmap")
         )
-        irradiance, seen = self.estimator(image.to(self.device))
+        with fast_precision(self.device):
+            irradiance, seen = self.estimator(image.to(self.device))
         tensors = {
             "image": image.to(self.device),
             "envmap": scaled("envmap", envmap).to(self.device),
@@ -143,7 +144,9 @@ class Maker:
             order = sorted(range(len(texts)), key=lambda index: len(texts[index]))  # less padding
             for start in range(0, len(order), 24):
                 some = order[start : start + 24]
-                for index, tokens in zip(some, self.words([texts[i] for i in some]), strict=True):
+                with fast_precision(self.device):
+                    features = self.words([texts[index] for index in some])
+                for index, tokens in zip(some, features, strict=True):
                     tensors[f"text_{index}"] = tokens.half()
         with atomic(file) as draft:
             kept = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -32,17 +33,21 @@ class Pair:
 
 
 def light_colour(rng: Random) -> Tensor:
-    if rng.random() < 0.2:
-        rgb = linear_rgb(f"hsv({rng.randrange(360)},{rng.randrange(35, 90)}%,100%)")
+    if rng.random() < 0.25:
+        rgb = linear_rgb(f"hsv({rng.randrange(360)},{rng.randrange(30, 80)}%,100%)")
     else:
         rgb = linear_rgb(f"{1e6 / rng.uniform(70, 380):.0f}K")
     colour = torch.tensor(rgb)[:, None, None]
     return colour / colour.mean()
 
 
+def random_tint(rng: Random) -> Tensor:
+    return light_colour(rng) ** (rng.uniform(0.3, 1) if rng.random() < 0.4 else 0)
+
+
 def varied(pair: Pair, rng: Random) -> Pair:
     """Mirrored and tinted, now and then."""
-    tint = light_colour(rng) ** (rng.uniform(0.3, 1) if rng.random() < 0.4 else 0)
+    tint = random_tint(rng)
     axes = [3] * (rng.random() < 0.5)
     return replace(
         pair, image=(pair.image * tint).flip(axes), envmap=(pair.envmap * tint).flip(axes)
@@ -50,17 +55,11 @@ def varied(pair: Pair, rng: Random) -> Pair:
 
 
 def views_of(
-    envmap: Tensor,
-    indoors: bool,
-    night: bool,
-    side: int,
-    rng: Random,
-    augment: bool,
-    count: int = VIEWS,
+    envmap: Tensor, indoors: bool, night: bool, side: int, rng: Random, augment: bool
 ) -> Iterator[Pair]:
     """The paper's views, each at a random yaw in its own part of the circle."""
-    for index in range(count):
-        facing = turned(envmap, (index + rng.random()) * 360 / count)
+    for index in range(VIEWS):
+        facing = turned(envmap, (index + rng.random()) * 360 / VIEWS)
         pair = Pair(front_view(facing, side), facing, indoors, night)
         pair = varied(pair, rng) if augment else pair
         exposed = tone.auto_exposed(pair.image) * 2 ** (rng.uniform(-2, 0.3) if augment else 0)
@@ -94,27 +93,34 @@ def lamp_map(position: list[float], radius: float) -> Tensor:
     return torch.pi * disc / (disc * solid_angles(SCENE_MAP_HEIGHT)).sum()
 
 
-def scene_pair(view: View, layer: str, assets: Path, rng: Random | None = None) -> Pair | None:
-    """With `rng` it mostly gets added lights, in the picture and the map alike."""
+def _far_lights(view: View) -> list[tuple[int, dict[str, Any]]]:
+    lights = enumerate(view.facts["lights"])
+    return [(n, light) for n, light in lights if torch.tensor(light["position"]).norm() > 1.2]
+
+
+def lit_scene(
+    view: View, layer: str, assets: Path, rng: Random | None = None, lamp_rate: float = 0.65
+) -> Pair:
+    """With `rng` it may get added lights, in the picture and the map alike. A room always does."""
     image, envmap = planes(view.layers[layer]).clamp(min=0), map_of(view, layer, assets)
-    is_open, night = view.facts["kind"] in OPEN_KINDS, False
-    far = [
-        (index, light)
-        for index, light in enumerate(view.facts["lights"])
-        if torch.tensor(light["position"]).norm() > 1.2
-    ]
-    if rng and far and (not is_open or rng.random() < 0.65):
+    is_open, night, far = view.facts["kind"] in OPEN_KINDS, False, _far_lights(view)
+    if rng and far and (not is_open or rng.random() < lamp_rate):
         ambient = 2 ** rng.uniform(-6, -0.5 if is_open else -3)
         image, envmap, night = ambient * image, ambient * envmap, ambient < 0.04
         for rank, (index, light) in enumerate(
             rng.sample(far, min(len(far), rng.choice([1, 1, 2])))
         ):
-            power = light_colour(rng) ** rng.choice([0.3, 1]) * rng.uniform(0.1, 0.7) ** rank
+            power = light_colour(rng) ** rng.choice([0.3, 1, 1]) * rng.uniform(0.1, 0.7) ** rank
             image = image + power * planes(view.layers[f"light{index}"]).clamp(min=0)
             envmap = envmap + power * lamp_map(light["position"], light["radius"])
-    elif not is_open:
+    return Pair(image * level(image), envmap, None, night)
+
+
+def scene_pair(view: View, layer: str, assets: Path, rng: Random | None = None) -> Pair | None:
+    """As a photo holds it. None for a room without an added light."""
+    if view.facts["kind"] not in OPEN_KINDS and not (rng and _far_lights(view)):
         return None
-    pair = Pair(image * level(image), envmap, None, night)
+    pair = lit_scene(view, layer, assets, rng)
     if rng:
         pair = varied(replace(pair, image=pair.image * 2 ** rng.uniform(-1.7, 0.4)), rng)
     return replace(pair, image=pair.image.clamp(max=tone.WHITE))

@@ -49,6 +49,10 @@ def pair_table(vectors: Mapping[Any, Tensor]) -> dict[str, Scores]:
     return {name: mean_scores(rows) for name, rows in groups.items() if rows} | pairs
 
 
+def mean_with(table: dict[str, Scores], modality: str) -> Scores:
+    return mean_scores([row for name, row in table.items() if modality in name.split("_to_")])
+
+
 def median_degrees(directions: Tensor, true: Tensor) -> float:
     return round(float((directions * true).sum(1).clamp(-1, 1).acos().rad2deg().median()), 1)
 

@@ -11,26 +11,25 @@ from torch import Tensor
 
 from bench.embedding import scores
 from bench.embedding.items import BRIEFS
-from bench.embedding.stored import Items
+from bench.embedding.stored import Items, tokens_of
 from bench.stage import Stage, fingerprint, resume_or_clear
 from unilight import harmonics, tone
 from unilight.backbone import Backbone
 from unilight.encoder import LightEncoder
-from unilight.features import TextBackbone, features_of
-from unilight.modalities import MODALITIES, Modality, without_range
+from unilight.features import TextBackbone
+from unilight.modalities import MODALITIES
 from unilight.sphere import directions
 from unilight.training import Schedule, make_accelerator, train
 
-LDR_RATE = 0.15
 BRIEF_RATE = 0.45
 SHARPEST = 100.0
+RUN = 3  # views of one place in a batch, which only their light tells apart
 
 
-def _jittered(images: Tensor) -> Tensor:
-    """Other exposures, contrasts and grain, so that a stored picture is not learnt by heart."""
-    power, gain = torch.rand(2, len(images), 1, 1, 1, device=images.device)
-    graded = 0.25 * (4 * images) ** (0.85 + 0.35 * power) * 2 ** (1.2 * gain - 0.7)
-    return (graded * (0.05 * torch.randn_like(images[:, :1])).exp()).clamp(max=tone.WHITE)
+def contrast(model: Any, a: Tensor, b: Tensor) -> Tensor:
+    logits = model.log_sharpness.exp().clamp(max=SHARPEST) * scores.cosines(a, b)
+    own = torch.arange(len(a), device=a.device)
+    return (F.cross_entropy(logits, own) + F.cross_entropy(logits.T, own)) / 2
 
 
 @dataclass(frozen=True)
@@ -41,45 +40,16 @@ class EmbeddingTask:
     sh_weight: float
     words: TextBackbone
 
-    def _tokens(
-        self, model: Any, items: Items, rows: list[int], modality: Modality, wording: int = 0
-    ) -> Tensor:
-        given: Any = items.texts(rows, wording) if modality == "text" else None
-        is_hdr = None
-        if modality != "text":
-            given = items.stacked(modality, rows).to(model.device)
-        if model.training and modality == "envmap":
-            is_hdr = (torch.rand(len(rows), device=model.device) > LDR_RATE).float()
-            given = torch.lerp(without_range(given), given, is_hdr[:, None, None, None])
-        elif model.training and modality != "text":
-            given = _jittered(given)
-        if model.config.tuned:
-            features = features_of(model.backbones[modality], model.config, modality, given)
-        elif modality == "text":
-            features = [each.to(model.device) for each in items.texts(rows, wording, True)]
-        else:
-            features = items.stacked(f"{modality}_features", rows).to(model.device)
-        return model(modality, given, features, is_hdr).float()
-
-    def _draw(self, batch: int) -> list[int]:
-        kinds = self.training.kinds
-        weight = {kind: share / max(1, kinds.count(kind)) for kind, share in self.shares.items()}
-        return torch.tensor([weight[kind] for kind in kinds]).multinomial(batch).tolist()
-
     def losses(self, model: Any, batch: int) -> dict[str, Tensor]:
-        rows = self._draw(batch)
+        rows = self.training.draw(batch, self.shares, RUN)
         wording = int(torch.randint(BRIEFS, ())) + 1 if torch.rand(()) < BRIEF_RATE else 0
-        tokens = [self._tokens(model, self.training, rows, name, wording) for name in MODALITIES]
-        sharpness = model.log_sharpness.exp().clamp(max=SHARPEST)
-        own, contrast = torch.arange(batch, device=model.device), []
-        for a, b in combinations(tokens, 2):
-            logits = sharpness * scores.cosines(a, b)
-            contrast.append(F.cross_entropy(logits, own) + F.cross_entropy(logits.T, own))
+        tokens = [tokens_of(model, self.training, rows, name, wording) for name in MODALITIES]
+        pairs = [contrast(model, a, b) for a, b in combinations(tokens, 2)]
         true = self.training.harmonics(rows).to(model.device)
         read = model.harmonics(torch.cat(tokens)).unflatten(0, (len(tokens), batch))
         miss = harmonics.main_direction(read) - harmonics.main_direction(true)
         return {
-            "contrast": torch.stack(contrast).mean() / 2,
+            "contrast": torch.stack(pairs).mean(),
             "sh": self.sh_weight * ((read - true) / harmonics.EVEN).square().mean(),
             # In the SH loss a soft light's direction is too small to count.
             "direction": 0.25 * self.sh_weight * (miss.square().sum(-1) + 0.01).sqrt().mean(),
@@ -90,7 +60,7 @@ class EmbeddingTask:
         for kinds in (("real",), ("scene",), ("real", "rendered")):
             if not (rows := items.of(*kinds)):
                 continue
-            tokens = {name: self._tokens(model, items, rows, name).cpu() for name in MODALITIES}
+            tokens = {name: tokens_of(model, items, rows, name).cpu() for name in MODALITIES}
             true = items.harmonics(rows)
             read = {name: model.harmonics(tokens[name].to(model.device)).cpu() for name in tokens}
             report |= {

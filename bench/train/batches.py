@@ -70,11 +70,16 @@ class Views:
     """The views of one or more sets, grouped by shape. Each is read when first drawn."""
 
     def __init__(
-        self, device: torch.device, *folders: Path, needs_fixture: bool = False, people: int = 1
+        self,
+        device: torch.device,
+        *folders: Path,
+        needs_fixture: bool = False,
+        people: int = 1,
+        first: int | None = None,
     ) -> None:
         """A view of a person is drawn `people` times as often as another."""
         groups: dict[object, list[Path]] = defaultdict(list)
-        for file in (file for folder in folders for file in view_files(folder)):
+        for file in (file for folder in folders for file in view_files(folder)[:first]):
             size, names, kind = _outline(file)
             if "fixture0" in names or not needs_fixture:
                 group = groups[size, "light0" in names, "wide" in names, "fixture0" in names]
@@ -86,7 +91,7 @@ class Views:
         self.groups, self._read = list(groups.values()), lru_cache(kept)(partial(_read, device))
         self._queues = [_shuffled(files) for files in self.groups]
 
-    def _batch(self, files: Iterable[Path]) -> Batch:
+    def batch(self, files: Iterable[Path]) -> Batch:
         views = [self._read(file) for file in files]
         batch = {
             name: pad_sequence([view[name] for view in views], True).float().nan_to_num()
@@ -94,14 +99,17 @@ class Views:
         }
         return batch | {name: batch[name].clamp(min=0) for name in STACKS if name in batch}
 
-    def draw(self, size: int) -> Batch:
+    def files(self, size: int) -> list[Path]:
         group = int(torch.tensor([float(len(files)) for files in self.groups]).multinomial(1))
-        return self._batch(islice(self._queues[group], size))
+        return list(islice(self._queues[group], size))
+
+    def draw(self, size: int) -> Batch:
+        return self.batch(self.files(size))
 
     def in_order(self, size: int) -> Iterator[Batch]:
         for files in self.groups:
             for start in range(0, len(files), size):
-                yield self._batch(files[start : start + size])
+                yield self.batch(files[start : start + size])
 
 
 def validate_on(

@@ -59,7 +59,7 @@ def _levelled(pictures: Tensor, chance: float, stops: tuple[float, float]) -> Te
     return (flat * strength * 0.25 / level).view_as(pictures).sum(1)
 
 
-def _present_light(batch: Batch) -> Tensor:
+def present_light(batch: Batch) -> Tensor:
     """Either map, often with lamps or point lights that may outshine it (Eq. 5)."""
     ambient = batch["ambient"].clamp(min=0)
     if "fixtures" in batch:
@@ -176,7 +176,7 @@ def _flash(batch: Batch, direction: Tensor) -> Tensor:
 def exposed(batch: Batch) -> Batch:
     """Adds `clean`, a picture without a camera's flaws, and `flash`, a direction or zeros."""
     batch = _on_velvet(varied(batch))
-    light = _present_light(batch)
+    light = present_light(batch)
     aim = [uniform(light, -0.2, 0.2), uniform(light, -0.1, 0.4), torch.ones_like(uniform(light))]
     direction, is_flashed = unit(torch.cat(aim, 1)), uniform(light) < FLASH_RATE
     flashed = _flash(batch, direction) + uniform(light, 0.03, 0.5) * batch["ambient"].clamp(min=0)

@@ -5,7 +5,7 @@ const isShown = () => element.checkVisibility(); // another tab may be in front
 const [stage, frame, after] = [$("#stage"), $("#frame"), $("#after")];
 
 let photo = null;
-const untouched = () => ({ ambient: 1, ambient_color: "6500K", softness: 0, lights: [] });
+const untouched = () => ({ ambient: 1, ambient_color: "6500K", softness: 0, lights: [], reference: null });
 let controls = { ...untouched(), lamps: [], sampling: { steps: 1, guidance: 1, seed: 0 } };
 let history = []; // every finished state, the present one last
 let selected = 0;
@@ -108,6 +108,7 @@ function show() {
   showKelvin($("#warmth"), controls.ambient_color);
   showSlider($("#softness"), controls.softness, controls.softness.toFixed(2));
   showLamps();
+  showReference();
   for (const [name, value] of Object.entries(controls.sampling)) showSlider($(`[name=${name}]`), value);
   $("[name=seed]").disabled = controls.sampling.steps === 1;
   $("#count").textContent = `${count} of ${props.max_lights}`;
@@ -260,7 +261,7 @@ $("#lights").onclick = ({ target }) => {
 $("#presets").onclick = ({ target }) => photo && target.matches("button") && usePreset(target.dataset.name);
 $("#examples").onclick = ({ target }) => target.closest("button") && openExample(target.closest("button").dataset.name);
 $("#undo").onclick = undo;
-document.addEventListener("keydown", (event) => (event.ctrlKey || event.metaKey) && event.key === "z" && isShown() && undo());
+document.addEventListener("keydown", ({ ctrlKey, metaKey, key, target }) => (ctrlKey || metaKey) && key === "z" && target.id !== "words" && isShown() && undo());
 
 $("#compare").onclick = ({ target }) => {
   const comparing = target.ariaPressed !== "true";
