@@ -17,6 +17,8 @@ subprocess.run(["relight-demo", "--help"], check=True)
 lamp = f"{EXAMPLES['Room'].masks[0]},change=-1"
 subprocess.run(["relight", "apply", photo, "--fixture", lamp, "-o", "off.jpg"], check=True)
 subprocess.run(["unilight", "search", GALLERY / GALLERY_INDEX, "--text", "low sun"], check=True)
+subprocess.run(["unilight", "envmap", "--text", "low sun", "-o", "map.exr"], check=True)
+subprocess.run(["relight", "apply", photo, "--envmap", "map.exr", "-o", "sun.jpg"], check=True)
 page = launch(relighter, prevent_thread_lock=True)
 assert b"Rembrandt" in urlopen(page.local_url).read()
 page.close()

@@ -12,7 +12,7 @@ import skimage.data
 import torch
 from PIL import Image
 
-from relight import Edit, Fixture, Light
+from relight import Edit, Fixture, Light, Reference
 
 EXAMPLES = Path(__file__).parents[1] / "demo/examples"
 KEY = Edit(ambient=0.4, lights=[Light(position=(-1, 0.6, 1))])
@@ -102,6 +102,41 @@ def test_first_result_of_softness(relighter, photo, speedup):
     assert speedup(lambda: scene.render(Edit(softness=1), seed=next(seeds)).to_pil(), 10) > 600
 
 
+def test_a_generated_map(model, benchmark):
+    texts = (f"warm sunset from the left, {number} degrees up" for number in itertools.count())
+    benchmark.pedantic(
+        lambda: model.generate_envmap(model.embed(text=next(texts))), rounds=8, warmup_rounds=1
+    )
+    assert benchmark.stats["median"] < 1
+
+
+def test_a_new_reference(relighter, photo, benchmark):
+    """Each round has a scene of its own, which has met no reference yet."""
+    path, numbers = photo(768, 576), itertools.count()
+
+    def opened():
+        text = f"warm sunset from the left, {next(numbers)} degrees up"
+        return (relighter.open(path), Edit(reference=Reference(text=text))), {}
+
+    benchmark.pedantic(
+        lambda scene, edit: scene.render(edit).to_pil(), setup=opened, rounds=4, warmup_rounds=1
+    )
+    assert benchmark.stats["median"] < 0.5
+
+
+@pytest.mark.parametrize("sky", [False, True], ids=["light", "sky"])
+def test_a_turned_reference(relighter, benchmark, sky):
+    scene = relighter.open(Image.fromarray(skimage.data.rocket()).resize((768, 576)))
+    references = (
+        Reference(envmap=EXAMPLES / "lights/envmap/03.exr", rotation=7 * number, sky=sky)
+        for number in itertools.count()
+    )
+    benchmark.pedantic(
+        lambda: scene.render(Edit(reference=next(references))).to_pil(), rounds=20, warmup_rounds=1
+    )
+    assert benchmark.stats["median"] < 0.15
+
+
 def until_drawn(page, action, *arguments):
     page.evaluate("() => { window.drawn = new Promise((done) => (after.onload = done)); }")
     action(*arguments)
@@ -126,6 +161,16 @@ def test_lamp_slider_in_the_browser(page, speedup):
     page.wait_for_selector("#stage[data-settled=true]")
     slider, levels = "#lamps .lamp:first-child [name=level]", itertools.cycle(["0.3", "0.6"])
     assert speedup(lambda: until_drawn(page, page.fill, slider, next(levels)), 20) > 300
+
+
+def test_rotation_slider_in_the_browser(page, photo, speedup):
+    page.set_input_files("#file", photo(768, 576))
+    page.wait_for_selector("#message:has-text('Click the photo')")
+    page.click("#describe button")
+    page.wait_for_selector("#reference")
+    page.wait_for_selector("#stage[data-settled=true]")
+    slider, turns = "#reference [name=rotation]", map(str, itertools.count(5, 5))
+    assert speedup(lambda: until_drawn(page, page.fill, slider, next(turns)), 20) > 300
 
 
 @pytest.mark.parametrize("size", [(768, 576), (6000, 4000)], ids=["768px", "24mp"])

@@ -10,13 +10,15 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from relight.filters import blurred, dilated, filled
+from relight.filters import blurred, dilated, filled, grey
 from relight.geometry import Geometry, dot
 from relight.layers import frame_grid
+from relight.sky import open_sky
 from unilight.sphere import look_up
 
 LEAST_CONTRAST = 0.004  # squared, in linear values: below it colour cannot tell the two apart
 OFF_COLOUR = 0.2  # how far from both colours a mixture may lie, as a share of the sky's
+LEVELS = (0.05, 0.7)  # the range in which a new sky's level is held, as by a graduated filter
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +26,15 @@ class Matte:
     """At working size."""
 
     fields: Tensor  # the sky's colour, the foreground's, the mask, and the least and most share
+    land: Tensor  # far scenery, which stays
     lens: Tensor  # half the frame's width and height, at a distance of 1
     lift: float  # in radians
 
     @classmethod
     def of(cls, geometry: Geometry) -> "Matte | None":
-        sky, photo = geometry.sky, geometry.photo
+        if not (geometry.sky > 0.5).any():
+            return None
+        sky, photo = open_sky(geometry.sky, geometry.photo), geometry.photo
         is_sky = (sky > 0.5).float()
         if not is_sky.any():
             return None
@@ -44,13 +49,20 @@ class Matte:
         fields = torch.cat([colour, filled(photo, solid), sky, blurred(sure, 1), most], 1)
         lens = (geometry.extent / geometry.camera_z).flatten()
         lowest = frame_grid(sky)[1][is_sky[0, 0] > 0].quantile(0.98).clamp(min=0)
-        return cls(fields, lens, float((lowest * lens[1]).atan()))
+        return cls(fields, blurred(geometry.sky - sky, 1), lens, float((lowest * lens[1]).atan()))
 
     def toward(self, grid: Tensor) -> Tensor:
         """Where each place of a 1 x H x W x 2 grid looks, with the horizon put under the sky."""
         x, down = (grid[0] * self.lens).unbind(2)
         sine, cosine = torch.tensor(self.lift).sin(), torch.tensor(self.lift).cos()
         return torch.stack([x, sine - down * cosine, -cosine - down * sine])
+
+    def exposure(self, envmap: Tensor, wanted: float) -> float:
+        """`wanted`, unless the part of the map that shows would then be clipped or black."""
+        sky = self.fields[:, 6:7]
+        seen = grey(look_up(envmap, self.toward(frame_grid(sky).permute(1, 2, 0)[None])))
+        level = float(seen[sky > 0.5].quantile(0.7)) + 1e-9
+        return min(max(wanted, min(LEVELS[0] / level, 4 * wanted)), LEVELS[1] / level)
 
 
 @dataclass(frozen=True, eq=False)

@@ -78,5 +78,7 @@ class ReferencePasses:
         relit = self._relit(light, rotation, softness, sampling)
         if not (reference.sky and (matte := self._matte())):
             return relit.with_sky.times(power), None
-        layer, envmap = relit.solid.times(power), yawed(light.envmap, rotation)
-        return layer, Backdrop(matte, layer.gain, envmap.mul_(relit.exposure * power))
+        gain = torch.lerp(relit.solid.gain, relit.with_sky.gain, matte.land)
+        layer, envmap = Layer(gain, relit.solid.glow).times(power), yawed(light.envmap, rotation)
+        envmap.mul_(matte.exposure(envmap, relit.exposure) * power)
+        return layer, Backdrop(matte, layer.gain, envmap)

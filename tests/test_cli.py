@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from relight import Edit, Fixture, Light, Relighter, cli
+from relight import Edit, Fixture, Light, Reference, Relighter, cli
 
 
 @pytest.fixture
@@ -32,6 +32,16 @@ def test_options_and_an_edit_file_match_python(run, scene):
     assert run(line) == (0, "")
     expected = scene.render(Edit(ambient=0.3, lights=[fill, key])).to_pil()
     np.testing.assert_array_equal(Image.open("out.png"), expected)
+
+
+def test_reference_options_match_python_and_override_a_saved_one(run, scene):
+    Edit(reference=Reference(text="sun", strength=0.5)).save("edit.json")
+    assert run("in.png --edit edit.json --image in.png --rotation 40 -o out.png") == (0, "")
+    expected = Edit(reference=Reference(image="in.png", strength=0.5, rotation=40))
+    np.testing.assert_array_equal(Image.open("out.png"), scene.render(expected).to_pil())
+    for options, words in (("--rotation 9", "exactly one"), ("--envmap in.png", "twice as wide")):
+        code, error = run(f"in.png {options} -o bad.png")
+        assert code == 1 and words in error
 
 
 def test_fixtures_softness_and_tint_match_python(run, scene):

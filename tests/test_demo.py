@@ -8,6 +8,7 @@ import skimage.data
 from PIL import Image
 
 from demo.service import Service
+from demo.shelf import Shelf
 
 
 def shown(page):
@@ -107,7 +108,9 @@ def test_upload_and_full_size_download(page, tmp_path):
 
 
 def test_only_uploads_open_and_unknown_photos_expire(relighter, portrait, tmp_path):
-    calls = {call.__name__: call for call in Service(relighter).calls()}
+    calls = {
+        call.__name__: call for call in Service(relighter, Shelf(relighter.references)).calls()
+    }
     Image.fromarray(portrait).save(tmp_path / "private.png")
     assert (
         "not an uploaded" in calls["open_upload"]({"path": str(tmp_path / "private.png")})["error"]

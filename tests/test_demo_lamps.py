@@ -6,6 +6,7 @@ from test_demo import shown, spot
 
 from demo.gallery import EXAMPLES
 from demo.service import Service
+from demo.shelf import Shelf
 
 ROOM = EXAMPLES["Room"]
 LIT, UNLIT = (np.asarray(Image.open(path)) for path in ROOM.masks[:2])
@@ -84,7 +85,9 @@ def test_masks_are_uploaded_painted_and_erased(page, tmp_path):
 
 
 def test_a_mask_is_never_a_path_on_the_server(relighter):
-    calls = {call.__name__: call for call in Service(relighter).calls()}
+    calls = {
+        call.__name__: call for call in Service(relighter, Shelf(relighter.references)).calls()
+    }
     path = str(ROOM.masks[0])
     lamp = {"mask": path, "lit": True, "on": False}
     assert "error" in calls["preview"]({"token": "Room", "controls": {"lamps": [lamp]}})

@@ -37,7 +37,7 @@ def test_search_by_words_and_by_a_map(page, tmp_path):
     (tmp_path / "bad.jpg").write_text("not a picture")
     page.set_input_files("#query-file input[type=file]", tmp_path / "bad.jpg")
     expect(page.locator(".toast-body")).to_contain_text("cannot read bad.jpg")
-    page.click("text=Try an example")
+    page.click("#query-example")
     expect(page.locator("#matches img")).to_have_count(12)
 
 

@@ -63,8 +63,9 @@ def _enlarged(code: Tensor) -> Tensor:
 def _focused(spots: Tensor, height: int) -> Tensor:
     """Each spot's power moves toward its peak. A broad, even source keeps its shape."""
     peaked = (spots.mean(1, keepdim=True) / 100).double() ** FOCUS
-    power, spread = (_blurred(shrunk(part, height), 2.0) for part in (spots.double(), peaked))
-    log_gain = resampled(((power + 1e-100) / (spread + 1e-100)).log(), FOCUS_HEIGHT)
+    # A texel shares its power among its neighbours by their `peaked`, so none is lost.
+    shared = shrunk(spots.double(), height) / (_blurred(shrunk(peaked, height), 2.0) + 1e-100)
+    log_gain = resampled((_blurred(shared, 2.0) + 1e-100).log(), FOCUS_HEIGHT)
     return (peaked * log_gain.exp()).float()
 
 
