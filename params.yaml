@@ -52,7 +52,7 @@ profiles:
         tuned: false
       shares: {real: 3, rendered: 4, scene: 2}
       sh_weight: 10
-      schedule: {steps: 1500, batch: 64, learning_rate: 0.002, validate_every: 250}
+      schedule: {steps: 3000, batch: 72, learning_rate: 0.002, validate_every: 500}
     generator:
       model: {height: 48, widths: [48, 96, 128], layers: 2}
       shares: {real: 4, rendered: 4, scene: 1}

@@ -9,6 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from bench.attention import short_attention
 from bench.embedding import scores
 from bench.embedding.items import BRIEFS
 from bench.embedding.stored import Items, tokens_of
@@ -104,14 +105,9 @@ def main() -> None:
         params["sh_weight"],
         words,
     )
-    train(
-        accelerator,
-        model,
-        task,
-        Schedule(**params["schedule"]),
-        folder,
-        stage.results / folder.name,
-    )
+    schedule, curves = Schedule(**params["schedule"]), stage.results / folder.name
+    with short_attention(accelerator):
+        train(accelerator, model, task, schedule, folder, curves)
 
 
 if __name__ == "__main__":

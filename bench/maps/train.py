@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from bench.attention import short_attention
 from bench.embedding.items import BRIEFS
 from bench.embedding.scores import median_degrees
 from bench.embedding.stored import Items, tokens_of
@@ -82,7 +83,8 @@ def main() -> None:
     sets = (Items(stage.data / "items" / name) for name in ("train", "validation"))
     task = MapTask(encoder, next(sets), next(sets), params["shares"], Replay(params["reuse"]))
     schedule, curves = Schedule(**params["schedule"]), stage.results / folder.name
-    train(accelerator, model, task, schedule, folder, curves)
+    with short_attention(accelerator):
+        train(accelerator, model, task, schedule, folder, curves)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from bench.attention import short_attention
 from bench.evaluate.scoring import cells
 from bench.metrics import fitted_psnr, level
 from bench.stage import Stage, fingerprint, resume_or_clear
@@ -87,7 +88,8 @@ def main() -> None:
         Replay(params["reuse"], REPLAY_SPACING),
     )
     schedule, curves = Schedule(**params["schedule"]), stage.results / folder.name
-    train(accelerator, model, task, schedule, folder, curves)
+    with short_attention(accelerator):
+        train(accelerator, model, task, schedule, folder, curves)
 
 
 if __name__ == "__main__":
