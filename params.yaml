@@ -52,19 +52,19 @@ profiles:
         tuned: false
       shares: {real: 3, rendered: 4, scene: 2}
       sh_weight: 10
-      schedule: {steps: 3000, batch: 72, learning_rate: 0.002, validate_every: 500}
+      schedule: {steps: 2400, batch: 72, learning_rate: 0.002, validate_every: 600}
     generator:
       model: {height: 48, widths: [48, 96, 128], layers: 2}
       shares: {real: 4, rendered: 4, scene: 1}
       reuse: 2
-      schedule: {steps: 4000, batch: 24, learning_rate: 0.002, validate_every: 1000}
+      schedule: {steps: 3300, batch: 24, learning_rate: 0.002, validate_every: 1100}
     tune:
       items: 1200
       schedule: {steps: 150, batch: 48, learning_rate: 0.0001, validate_every: 150}
     reference:
       views: 800
       reuse: 8
-      schedule: {steps: 2400, batch: 6, learning_rate: 0.0015, validate_every: 800}
+      schedule: {steps: 1700, batch: 6, learning_rate: 0.0015, validate_every: 850}
 
   paper:
     <<: *cpu

@@ -11,6 +11,7 @@ import torch
 from demo.finder import Finder
 from demo.query import NO_FILE, Query, embedded, preview_of, still, warned
 from unilight.drawing import mirror_picture, sphere_picture
+from unilight.envmap import ENDINGS
 from unilight.harmonics import projected
 from unilight.modalities import Modality
 
@@ -22,10 +23,13 @@ def map_tab(finder: Finder, tab: gr.Tab) -> None:
         with gr.Column(scale=1, min_width=430):
             query = Query("Make it from", "source")
             seed = gr.Slider(0, 99, 0, step=1, label="Seed", elem_id="map-seed")
-            ending = gr.Radio(["EXR", "HDR"], value="EXR", label="Format", elem_id="map-format")
-            download = gr.DownloadButton(
-                "Download", variant="primary", interactive=False, elem_id="map-download"
-            )
+            with gr.Row():
+                downloads = {
+                    ending: gr.DownloadButton(
+                        f"Download {ending[1:].upper()}", variant="primary", interactive=False
+                    )
+                    for ending in ENDINGS
+                }
             note = gr.Textbox(
                 show_label=False, container=False, interactive=False, elem_id="map-note"
             )
@@ -37,14 +41,10 @@ def map_tab(finder: Finder, tab: gr.Tab) -> None:
                     for name in ("Mirror", "Matte")
                 )
 
-    def make(
-        kind: Modality, text: str, file: str | None, seed: int, ending: str
-    ) -> Iterator[dict[Any, Any]]:
+    def make(kind: Modality, text: str, file: str | None, seed: int) -> Iterator[dict[Any, Any]]:
         nothing: dict[Any, Any] = {panorama: None, mirror: None, matte: None}
-        nothing |= {
-            query.preview: gr.Image(visible=False),
-            download: gr.DownloadButton(value=None, interactive=False),
-        }
+        nothing |= {query.preview: gr.Image(visible=False)}
+        nothing |= {each: gr.DownloadButton(interactive=False) for each in downloads.values()}
         if kind != "text" and not file:
             yield nothing | {note: NO_FILE}
             return
@@ -55,17 +55,18 @@ def map_tab(finder: Finder, tab: gr.Tab) -> None:
             yield nothing | {note: warned(error, file, "Cannot make a map")}
             return
         planes = torch.from_numpy(envmap.linear).permute(2, 0, 1)[None]
-        with tempfile.TemporaryDirectory() as folder:  # Gradio copies the file during the yield
-            envmap.save(saved := Path(folder, f"light-{int(seed)}.{ending.lower()}"))
-            yield {
+        with tempfile.TemporaryDirectory() as folder:  # Gradio copies the files during the yield
+            files: dict[Any, Any] = {}
+            for ending, button in downloads.items():
+                envmap.save(saved := Path(folder, f"light-{int(seed)}{ending}"))
+                files[button] = gr.DownloadButton(value=str(saved), interactive=True)
+            yield files | {
                 query.preview: preview_of(kind, file),
                 panorama: envmap.to_pil(),
                 mirror: mirror_picture(planes, BALL_SIDE),
                 matte: sphere_picture(projected(planes)[0], BALL_SIDE),
-                download: gr.DownloadButton(value=str(saved), interactive=True),
                 note: "A light probe: its sources are sharp, and its scenery is a blur.",
             }
 
-    outputs = [query.preview, panorama, mirror, matte, download, note]
-    triggers = [tab.select, seed.change, ending.input]
-    query.listen(finder, triggers, [seed, ending], fn=make, outputs=outputs)
+    outputs = [query.preview, panorama, mirror, matte, note, *downloads.values()]
+    query.listen(finder, [tab.select, seed.change], [seed], fn=make, outputs=outputs)

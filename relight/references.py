@@ -10,6 +10,7 @@ from torch import Tensor
 from relight.edit import Reference
 from relight.pictured import Pictured
 from relight.probe import HEIGHT, Probe
+from unilight.map_code import FOCUS_HEIGHT
 from unilight.modalities import MAP_LEVEL, Modality, read_picture, scaled
 from unilight.model import UniLight
 from unilight.moments import smooth_maps
@@ -23,6 +24,7 @@ SKY_HEIGHT = 2048  # the most that is kept of a map
 class Illumination:
     probe: Probe
     envmap: Tensor  # with a mean radiance of 1
+    sky: Callable[[], Tensor]  # the same, or one that is generated on first use
 
 
 class References:
@@ -48,9 +50,11 @@ class References:
             tokens = self.model.tokens(modality, self.model.picture(modality, photo), photo.is_hdr)
         sh = self.model.harmonics(tokens)
         if modality != "envmap":
-            return Illumination(Probe.of_harmonics(sh, tokens), smooth_maps(sh, HEIGHT))
+            model = self.model
+            sky = cache(lambda: model.pipeline(tokens, sh, FOCUS_HEIGHT))
+            return Illumination(Probe.of_harmonics(sh, tokens), smooth_maps(sh, HEIGHT), sky)
         envmap = shrunk(photo.linear(), min(max(len(photo.pixels), HEIGHT), SKY_HEIGHT))
         envmap = scaled(modality, envmap) / MAP_LEVEL
         # An 8-bit panorama has lost its sun, which the embedding estimates.
         probe = Probe.of_map(envmap, tokens) if photo.is_hdr else Probe.of_harmonics(sh, tokens)
-        return Illumination(probe, envmap)
+        return Illumination(probe, envmap, lambda: envmap)

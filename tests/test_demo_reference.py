@@ -52,10 +52,8 @@ def test_a_search_result_lights_the_photo(page):
 def test_a_map_is_shown_and_downloads(page):
     page.get_by_role("tab", name="Make an HDR map").click()
     expect(page.locator("#map img")).to_be_visible(timeout=60_000)
-    page.click("#map-format >> text=HDR")
-    page.wait_for_selector("#map-download[href$='.hdr']", state="attached")
     with page.expect_download() as download:
-        page.click("#map-download")
+        page.click("text=Download HDR")
     pixels = read_photo(download.value.path()).pixels
     assert pixels.shape == (512, 1024, 3) and pixels.max() > 4
 

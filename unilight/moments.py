@@ -9,6 +9,9 @@ from unilight.sphere import directions, mean_radiance, shrunk, solid_angles
 FIT_HEIGHT = 24
 NEWTON_STEPS = 12
 FLOOR = 0.02  # the share of even light in a smooth map
+GREEN_DOUBT = (
+    0.6  # light seldom varies from green to magenta, so most of that is an estimate's error
+)
 
 
 def _exponents(prior: Tensor, sh: Tensor, ridge: float) -> Tensor:
@@ -36,7 +39,9 @@ def matched(prior: Tensor, sh: Tensor, ridge: float) -> Tensor:
     """
     sh = harmonics.levelled(torch.cat([sh[:, :1].clamp(min=0.05), sh[:, 1:]], 1))
     terms = harmonics.EVEN * harmonics.basis(directions(prior.shape[2]))[1 : sh.shape[1]]
-    exponent = torch.einsum("bck,khw->bchw", _exponents(prior, sh, ridge), terms)
+    weights = _exponents(prior, sh, ridge)
+    weights[:, 1].lerp_(weights[:, ::2].mean(1), GREEN_DOUBT)
+    exponent = torch.einsum("bck,khw->bchw", weights, terms)
     maps = prior * (exponent - exponent.amax((2, 3), keepdim=True)).exp()
     means = mean_radiance(maps.flatten(0, 1)[:, None]).view(-1, 3, 1, 1)
     return maps / means * sh[:, 0, :, None, None] / harmonics.EVEN

@@ -8,7 +8,6 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 from torchvision.utils import save_image
@@ -50,7 +49,7 @@ class Lit:
         return -math.degrees(math.atan2(y, x) + self.view.facts[self.layer]["yaw_radians"])
 
 
-def _array(picture: Tensor) -> np.ndarray:
+def _array(picture: Tensor) -> Any:
     return picture[0].permute(1, 2, 0).contiguous().numpy()
 
 
@@ -64,8 +63,9 @@ def _references(
         each for each in others if each.map == wanted.map and each.view is not wanted.view
     ]:
         other = rng.choice(alike)
+        photo: Any = display_codes(_array(other.picture))
         rotation = wanted.heading_degrees - other.heading_degrees
-        yield "image", Reference(image=display_codes(_array(other.picture)), rotation=rotation)
+        yield "image", Reference(image=photo, rotation=rotation)
     yield "text", Reference(text=description(envmap, False, rng))
 
 
