@@ -322,6 +322,7 @@ stages:
       - relight/finishing.py
       - relight/reference_pass.py
       - relight/references.py
+      - relight/staging.py
       - data/${item.p}/views/soft_test
       - data/${item.p}/views/test
       - data/${item.p}/weights

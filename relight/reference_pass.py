@@ -9,7 +9,7 @@ from torch import Tensor
 
 from relight.backdrop import Backdrop, Matte
 from relight.edit import Reference, Sampling
-from relight.filters import filled, grey
+from relight.filters import blurred, filled, grey
 from relight.finishing import finished_reference
 from relight.geometry import Geometry
 from relight.hints import Layer
@@ -18,10 +18,12 @@ from relight.pipeline import RelightPipeline
 from relight.probe import Probe
 from relight.reference_hints import reference_conditions, solid_mean
 from relight.references import Illumination, References
+from relight.staging import staged_layer
 from unilight.devices import fast_precision
 from unilight.sphere import mean_radiance, yawed
 
 METERING = 0.7  # 1 would keep the photo's brightness under any light, even from behind
+LOW_KEY = 0.75  # a staged light leaves much in shadow, which metering would lift
 SKY_FOLLOWS = 0.6  # the exponent by which a kept sky takes on the soft light
 
 
@@ -30,6 +32,17 @@ class Relit:
     solid: Layer  # goes on behind the sky's outline, for a matte to cut
     with_sky: Layer  # with the photo's own sky, tinted
     exposure: float  # of the map
+
+
+def _sky_gain(probe: Probe, photo: Tensor) -> Tensor:
+    """As bright as the soft light. Under a warm one the blue goes first, or it would turn green."""
+    upper = probe.rest[..., : probe.rest.shape[2] // 2, :].mean((2, 3), keepdim=True)
+    colour = upper + probe.power.sum(1)[..., None, None] / 8 + 1e-3
+    tint, own = colour / grey(colour), blurred(photo, 1) + 0.01
+    warm = (tint[:, :1] / tint[:, 2:]).log().mul(2).clamp(0, 1)
+    blue = (own[:, 2:] / own[:, :1]).log().mul(4).clamp(0, 1)
+    level = mean_radiance(probe.rest) + 1e-3
+    return tint * level**SKY_FOLLOWS * (grey(own) / own) ** (warm * blue)
 
 
 def _relit(
@@ -45,18 +58,18 @@ def _relit(
     conditions = reference_conditions(geometry, open_to(), probe)
     with fast_precision(geometry.photo.device):
         layer = pipeline(conditions, sampling.steps, sampling.guidance, sampling.seed)
+    if light.staging:
+        layer = staged_layer(layer, conditions, probe.direction[0, 0], light.staging)
     layer, geometry = finished_reference(layer, conditions).cpu(), geometry.cpu()
     photo, sky = geometry.photo, geometry.sky
     old, new, level = (
         solid_mean(grey(picture), geometry).clamp(min=1e-6)
         for picture in (photo, layer.on(photo), geometry.shading)
     )
-    exposure = level * (old / (level * new)) ** METERING
+    exposure = level * (old / (level * new)) ** METERING * LOW_KEY**light.staging
     layer = layer.times(exposure)
     solid = Layer(filled(layer.gain, (1 - sky) ** 4), layer.glow * (1 - sky))
-    upper = probe.rest[..., : probe.rest.shape[2] // 2, :].mean((2, 3), keepdim=True)
-    tint = mean_radiance(probe.rest) * (upper + 1e-3) / (grey(upper) + 1e-3)
-    gain = torch.lerp(layer.gain, (tint + 1e-3) ** SKY_FOLLOWS, sky)
+    gain = torch.lerp(layer.gain, _sky_gain(probe, photo), sky)
     return Relit(solid, Layer(gain, solid.glow), float(exposure))
 
 

@@ -10,10 +10,10 @@ from torch import Tensor
 from relight.edit import Reference
 from relight.pictured import Pictured
 from relight.probe import HEIGHT, Probe
+from relight.staging import staged_map, staging
 from unilight.map_code import FOCUS_HEIGHT
 from unilight.modalities import MAP_LEVEL, Modality, read_picture, scaled
 from unilight.model import UniLight
-from unilight.moments import smooth_maps
 from unilight.sphere import shrunk
 
 KEPT = 8
@@ -25,6 +25,7 @@ class Illumination:
     probe: Probe
     envmap: Tensor  # with a mean radiance of 1
     sky: Callable[[], Tensor]  # the same, or one that is generated on first use
+    staging: float = 0.0
 
 
 class References:
@@ -52,7 +53,9 @@ class References:
         if modality != "envmap":
             model = self.model
             sky = cache(lambda: model.pipeline(tokens, sh, FOCUS_HEIGHT))
-            return Illumination(Probe.of_harmonics(sh, tokens), smooth_maps(sh, HEIGHT), sky)
+            amount = staging(sh, source) if isinstance(source, str) else 0.0
+            guess = staged_map(sh, amount, HEIGHT)
+            return Illumination(Probe.of_map(guess, tokens), guess, sky, amount)
         envmap = shrunk(photo.linear(), min(max(len(photo.pixels), HEIGHT), SKY_HEIGHT))
         envmap = scaled(modality, envmap) / MAP_LEVEL
         # An 8-bit panorama has lost its sun, which the embedding estimates.

@@ -23,7 +23,7 @@ from relight import Edit, Reference, Relighter
 from unilight.images import display_codes
 
 SHEET_ROWS = 10
-MODALITIES = ("envmap", "image", "text")
+MODALITIES = ("envmap", "image", "text", "brief_text")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +67,7 @@ def _references(
         rotation = wanted.heading_degrees - other.heading_degrees
         yield "image", Reference(image=photo, rotation=rotation)
     yield "text", Reference(text=description(envmap, False, rng))
+    yield "brief_text", Reference(text=description(envmap, False, rng, full=False))
 
 
 def score_references(
