@@ -46,6 +46,9 @@ class Matte:
         near = (3 * blurred(dilated(is_sky, 1, 2, 3), 1, 2)).clamp(max=1)
         distant = (geometry.depth / 1.5 - 1).clamp(0, 1) * dilated(is_sky, 1, 2, 4, 8, 12)
         most = torch.maximum(near, blurred(distant, 1, 2))
+        # Water below the last of the sky has its colour too.
+        rows = is_sky.amax(3, keepdim=True).flip(2).cummax(2).values.flip(2)
+        most = most * dilated(rows, 1)
         fields = torch.cat([colour, filled(photo, solid), sky, blurred(sure, 1), most], 1)
         lens = (geometry.extent / geometry.camera_z).flatten()
         lowest = frame_grid(sky)[1][is_sky[0, 0] > 0].quantile(0.98).clamp(min=0)

@@ -92,6 +92,6 @@ class ReferencePasses:
         if not (reference.sky and (matte := self._matte())):
             return relit.with_sky.times(power), None
         gain = torch.lerp(relit.solid.gain, relit.with_sky.gain, matte.land)
-        layer, envmap = Layer(gain, relit.solid.glow).times(power), yawed(light.sky(), rotation)
+        layer, envmap = Layer(gain, relit.solid.glow).times(power), yawed(light.sky, rotation)
         envmap.mul_(matte.exposure(envmap, relit.exposure) * power)
         return layer, Backdrop(matte, layer.gain, envmap)

@@ -11,9 +11,9 @@ from relight.edit import Reference
 from relight.pictured import Pictured
 from relight.probe import HEIGHT, Probe
 from relight.staging import staged_map, staging
-from unilight.map_code import FOCUS_HEIGHT
 from unilight.modalities import MAP_LEVEL, Modality, read_picture, scaled
 from unilight.model import UniLight
+from unilight.moments import smooth_maps
 from unilight.sphere import shrunk
 
 KEPT = 8
@@ -24,7 +24,7 @@ SKY_HEIGHT = 2048  # the most that is kept of a map
 class Illumination:
     probe: Probe
     envmap: Tensor  # with a mean radiance of 1
-    sky: Callable[[], Tensor]  # the same, or one that is generated on first use
+    sky: Tensor  # the same, but never staged
     staging: float = 0.0
 
 
@@ -51,13 +51,11 @@ class References:
             tokens = self.model.tokens(modality, self.model.picture(modality, photo), photo.is_hdr)
         sh = self.model.harmonics(tokens)
         if modality != "envmap":
-            model = self.model
-            sky = cache(lambda: model.pipeline(tokens, sh, FOCUS_HEIGHT))
             amount = staging(sh, source) if isinstance(source, str) else 0.0
             guess = staged_map(sh, amount, HEIGHT)
-            return Illumination(Probe.of_map(guess, tokens), guess, sky, amount)
+            return Illumination(Probe.of_map(guess, tokens), guess, smooth_maps(sh, HEIGHT), amount)
         envmap = shrunk(photo.linear(), min(max(len(photo.pixels), HEIGHT), SKY_HEIGHT))
         envmap = scaled(modality, envmap) / MAP_LEVEL
         # An 8-bit panorama has lost its sun, which the embedding estimates.
         probe = Probe.of_map(envmap, tokens) if photo.is_hdr else Probe.of_harmonics(sh, tokens)
-        return Illumination(probe, envmap, lambda: envmap)
+        return Illumination(probe, envmap, envmap)

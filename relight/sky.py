@@ -43,4 +43,5 @@ def open_sky(far: Tensor, photo: Tensor) -> Tensor:
     near = filled(grey(root), seeds.float())
     possible = seeds | ((far > 0) & (grey(root) > 0.88 * near))
     joined = torch.from_numpy(binary_propagation(seeds.numpy(), mask=possible.numpy()))
-    return far * (blurred(joined.float(), 1) > 0.4)
+    around = blurred(joined.float(), 1)
+    return far * ((around > 0.4) | (blurred(around, 2, 4) > 0.75))  # which closes specks

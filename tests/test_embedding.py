@@ -108,7 +108,9 @@ def test_facts_and_words_tell_the_true_side():
     writer = Writer(facts, Random(0))
     assert all("left" in writer.full().split(".")[0] for _ in range(30))
     briefs = {writer.brief() for _ in range(200)}
-    assert len(briefs) > 190 and not any("{" in text or "from the right" in text for text in briefs)
+    assert len(briefs) > 190 and not any("{" in text for text in briefs)
+    # The other side is named only beside the true one, as that of a weaker light.
+    assert all("left" in text or "clock" in text for text in briefs if "from the right" in text)
 
 
 def test_a_captioner_is_told_the_measured_light():

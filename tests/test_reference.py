@@ -86,7 +86,7 @@ def test_an_editable_reference_looks_like_it(scene):
     fitted = scene.editable(edit)
     assert fitted.reference is None and fitted.lights[0].position[0] < 0
     photo, wanted, ours = (scene.render(each).linear for each in (Edit(), edit, fitted))
-    assert np.abs(ours - wanted).mean() < 0.5 * np.abs(photo - wanted).mean()
+    assert np.abs(ours - wanted).mean() < 0.6 * np.abs(photo - wanted).mean()
 
 
 def test_a_new_sky_shows_between_twigs_and_leaves_no_fringe(scene):

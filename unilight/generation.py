@@ -9,11 +9,12 @@ from unilight.devices import fast_precision
 from unilight.flow import noise, sampled
 from unilight.generator import MapGenerator
 from unilight.moments import matched, smooth_maps
-from unilight.sphere import mean_radiance, resampled
+from unilight.sphere import directions, mean_radiance, resampled
 
 STEPS = 12
 MATCHED_HARMONICS = 9  # those that a matte surface shows
 RIDGE = 0.05
+POLE = 0.05  # in radians: rows within it are evened, or they would show as a star
 
 
 def hint_of(sh: Tensor, height: int) -> Tensor:
@@ -47,4 +48,6 @@ class MapPipeline(DiffusionPipeline):
             code = sampled(self.scheduler, lambda *x: self.generator(*x, *given), start, STEPS)
         maps = map_code.decoded(code.cpu(), min(height, map_code.FOCUS_HEIGHT))
         maps = resampled(matched(maps, sh[:, :MATCHED_HARMONICS], RIDGE) if match else maps, height)
+        near_pole = (-((directions(height)[::2, :, :1].norm(dim=0) / POLE) ** 4)).exp()
+        maps = maps.lerp(maps.mean(3, keepdim=True), near_pole)
         return maps / mean_radiance(maps)
