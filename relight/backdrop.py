@@ -48,7 +48,7 @@ class Matte:
         most = torch.maximum(near, blurred(distant, 1, 2))
         # Water below the last of the sky has its colour too.
         rows = is_sky.amax(3, keepdim=True).flip(2).cummax(2).values.flip(2)
-        most = most * dilated(rows, 1)
+        most = most * dilated(rows, 1, 2, 2)
         fields = torch.cat([colour, filled(photo, solid), sky, blurred(sure, 1), most], 1)
         lens = (geometry.extent / geometry.camera_z).flatten()
         lowest = frame_grid(sky)[1][is_sky[0, 0] > 0].quantile(0.98).clamp(min=0)

@@ -23,6 +23,7 @@ from unilight.devices import fast_precision
 from unilight.sphere import mean_radiance, yawed
 
 METERING = 0.7  # 1 would keep the photo's brightness under any light, even from behind
+DOUBT = 0.3  # the usual error of a log gain, set on the validation scenes
 LOW_KEY = 0.75  # a staged light leaves much in shadow, which metering would lift
 SKY_FOLLOWS = 0.6  # the exponent by which a kept sky takes on the soft light
 
@@ -45,6 +46,15 @@ def _sky_gain(probe: Probe, photo: Tensor) -> Tensor:
     return tint * level**SKY_FOLLOWS * (grey(own) / own) ** (warm * blue)
 
 
+def _trusted(layer: Layer, geometry: Geometry, least: float) -> Layer:
+    """A faint change of shading is mostly our error, so only its colour is kept in full."""
+    log = layer.gain.clamp(min=1e-6).log()
+    mean = solid_mean(log, geometry)
+    change = solid_mean(grey(log - mean).square(), geometry)
+    trust = (change / (change + DOUBT**2)).clamp(min=least)
+    return Layer(torch.lerp(mean, log, trust).exp(), layer.glow * trust)
+
+
 def _relit(
     pipeline: RelightPipeline,
     geometry: Geometry,
@@ -61,6 +71,7 @@ def _relit(
     if light.staging:
         layer = staged_layer(layer, conditions, probe.direction[0, 0], light.staging)
     layer, geometry = finished_reference(layer, conditions).cpu(), geometry.cpu()
+    layer = _trusted(layer, geometry, light.staging)
     photo, sky = geometry.photo, geometry.sky
     old, new, level = (
         solid_mean(grey(picture), geometry).clamp(min=1e-6)
