@@ -33,10 +33,10 @@ stages:
       - bench/train/geometry_losses.py
       - bench/train/gobos.py
       - bench/train/harsh.py
+      - bench/train/paint.py
       - bench/train/photograph.py
-      - bench/train/replay.py
       - bench/train/scenery.py
-      - bench/train/start.py
+      - relight/adapter.py
       - relight/contrast.py
       - relight/decoder.py
       - relight/layers.py
@@ -88,16 +88,6 @@ stages:
     outs:
       - data/${item.p}/controls: {cache: false, persist: true}
 
-  blend:
-    matrix: {p: ["${profile}"]}
-    cmd: python -m bench.train.blend ${item.p}
-    deps:
-      - bench/train/blend.py
-      - data/${item.p}/controls/model.safetensors
-      - data/${item.p}/geometry/model.safetensors
-    outs:
-      - data/${item.p}/blend: {cache: false}
-
   evaluate:
     matrix: {p: ["${profile}"]}
     cmd: python -m bench.evaluate.rendered ${item.p}
@@ -115,7 +105,7 @@ stages:
       - relight/sky.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/blend
+      - data/${item.p}/weights
       - data/${item.p}/views/test
     metrics:
       - bench/results/${item.p}/rendered.json: {cache: false}
@@ -149,7 +139,7 @@ stages:
       - relight/sky.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/blend
+      - data/${item.p}/weights
     metrics:
       - bench/results/${item.p}/captures.json: {cache: false}
 
@@ -161,7 +151,7 @@ stages:
       - bench/metrics.py
       - relight/integration.py
       - relight/relighter.py
-      - data/${item.p}/blend
+      - data/${item.p}/weights
     metrics:
       - bench/results/${item.p}/depth.json: {cache: false}
 
@@ -183,7 +173,7 @@ stages:
       - relight/mouth.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/blend
+      - data/${item.p}/weights
       - data/${item.p}/views/lamps_test
       - data/${item.p}/views/soft_test
     metrics:
@@ -283,8 +273,9 @@ stages:
       - relight/occlusion.py
       - relight/probe.py
       - relight/reference_hints.py
-      - data/${item.p}/blend
-      - data/${item.p}/encoder/model.safetensors
+      - data/${item.p}/controls/model.safetensors
+      - data/${item.p}/geometry/model.safetensors
+      - data/${item.p}/tune/model.safetensors
     params:
       - profiles.${item.p}.reference
     outs:
@@ -294,8 +285,8 @@ stages:
     matrix: {p: ["${profile}"]}
     cmd: python -m bench.bundle ${item.p}
     deps:
-      - data/${item.p}/blend
       - data/${item.p}/generator/model.safetensors
+      - data/${item.p}/geometry/model.safetensors
       - data/${item.p}/reference/model.safetensors
       - data/${item.p}/tune/model.safetensors
     outs:

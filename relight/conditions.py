@@ -65,6 +65,7 @@ class ReferenceCues:
     planes: Tensor
     key_share: Tensor  # of each pixel's hinted light, in RGB
     tokens: Tensor  # UniLight's
+    undoing: Tensor  # the log ratio that leaves the photo's own shading, in the new light's colour
 
 
 @dataclass(frozen=True, eq=False)

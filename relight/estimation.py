@@ -12,23 +12,17 @@ from relight.geometry import FAR, Geometry, centred, dot, sharpened, unit
 from relight.integration import integrated_depth
 from relight.sky import sky_as_read, sky_of_photo
 from relight.tidying import evened_sky, flattened, grown_sky, snapped
-from unilight import tone
 from unilight.backbone import Backbone
 
 FAINT_CAST = 0.25  # in log RGB
 SKY_LEAN = 1.0  # a logit, set on the validation scenes
 
 
-def _read(backbone: Backbone, decoder: GeometryDecoder, photo: Tensor) -> tuple[Reading, Tensor]:
-    features = backbone(tone.encode(photo), decoder.config.patch_pixels)
-    return decoder(photo, features), features
-
-
 def _read_both_ways(
     backbone: Backbone, decoder: GeometryDecoder, photo: Tensor
 ) -> tuple[Reading, Tensor]:
     """The mean of the photo's reading and its mirror image's, whose errors differ."""
-    both, features = _read(backbone, decoder, torch.cat([photo, photo.flip(3)]))
+    both, features = decoder(torch.cat([photo, photo.flip(3)]), backbone)
     mirrored = Reading(*(part[len(photo) :].flip(3) for part in both))
     mirrored.normals[:, 0] *= -1
     means = ((part[: len(photo)] + other) / 2 for part, other in zip(both, mirrored, strict=True))
@@ -67,7 +61,7 @@ def estimate_geometry(
     training are read once.
     """
     if larger is None:
-        reading, features = _read(backbone, decoder, photo)
+        reading, features = decoder(photo, backbone)
     else:
         whole, features = _read_both_ways(backbone, decoder, photo)
         reading = _merged(whole, _read_both_ways(backbone, decoder, larger)[0])
@@ -94,6 +88,7 @@ def _geometry(
         features=F.interpolate(features.float(), token_grid, mode="bilinear", antialias=True),
         camera_z=camera_z,
         extent=extent,
+        subject=reading.subject,
     )
     depth = centred(integrated_depth(geometry).log(), sky).exp()
     return replace(geometry, depth=depth.clamp(0.05, FAR).masked_fill(sky > 0.5, FAR))

@@ -26,6 +26,7 @@ class Geometry:
     features: Tensor  # the backbone's, one per 16 pixels
     camera_z: Tensor  # B x 1 x 1 x 1
     extent: Tensor  # B x 2 x 1 x 1: half the frame's width and height at the subject's depth
+    subject: Tensor  # as it was read, which may be nowhere
 
     @cached_property
     def albedo(self) -> Tensor:

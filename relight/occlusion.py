@@ -27,11 +27,11 @@ def _spread_directions() -> Tensor:
 def openness(geometry: Geometry) -> Tensor:
     """B x COUNT x H/4 x W/4: 1 where nothing stands in each direction."""
     depth = geometry.depth[..., STRIDE // 2 :: STRIDE, STRIDE // 2 :: STRIDE]
-    toward, rows = DISTANT * _spread_directions().to(depth)[..., None, None], []
-    for one, camera_z, extent in zip(depth, geometry.camera_z, geometry.extent, strict=True):
-        small = replace(geometry, depth=one[None], camera_z=camera_z[None], extent=extent[None])
-        rows.append(1 - blocked(small, toward).transpose(0, 1))
-    return surface_blurred(torch.cat(rows), geometry.camera_z * depth.log(), 1)
+    toward = DISTANT * _spread_directions().to(depth).repeat(len(depth), 1)[..., None, None]
+    parts = {"depth": depth, "camera_z": geometry.camera_z, "extent": geometry.extent}
+    each = replace(geometry, **{name: x.repeat_interleave(COUNT, 0) for name, x in parts.items()})
+    open_to = 1 - blocked(each, toward).view(len(depth), COUNT, *depth.shape[2:])
+    return surface_blurred(open_to, geometry.camera_z * depth.log(), 1)
 
 
 def soft_visibility(geometry: Geometry, open_to: Tensor, rest: Tensor) -> Tensor:

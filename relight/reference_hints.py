@@ -59,5 +59,6 @@ def reference_conditions(geometry: Geometry, open_to: Tensor, probe: Probe) -> C
     blended = [old - blurred(old, 1, 2, 4, 8), old, 2 * seen.log(), relative(soft), gloss]
     cues = torch.cat([*blended, key_cues, 2 * grey(share) - 1], 1)
     attributes = Lighting.without_lights(rest.new_zeros(len(rest), 3)).attributes()
-    reference = ReferenceCues(cues, share, probe.tokens.to(rest))
+    gain = (hinted.gain + hinted.glow / (geometry.photo + 0.01)).clamp(min=1e-6).log()
+    reference = ReferenceCues(cues, share, probe.tokens.to(rest), solid_mean(gain, geometry) - gain)
     return Conditions(geometry, attributes, hinted, cues[:, :0], None, reference=reference)

@@ -47,7 +47,6 @@ class Rays(NamedTuple):
         """Each channel of `fields` at B x steps x H x W shares of the travel."""
         start = frame_grid(self.depth)
         grid = [torch.addcmul(start[axis], along, self.travel[:, axis, None]) for axis in (0, 1)]
-        fields = fields.expand(len(along), -1, -1, -1)
         found = F.grid_sample(fields, torch.stack(grid, -1).flatten(1, 2), mode, "border", False)
         return found.unflatten(2, along.shape[1:3]).unbind(1)
 
@@ -96,7 +95,7 @@ def _march(rays: Rays, relief: Tensor, camera_z: Tensor) -> tuple[Tensor, Tensor
 
 
 def blocked(geometry: Geometry, lights: Tensor) -> Tensor:
-    """Hard shadows of one photo at its depth's size, for each of many lights."""
+    """Hard shadows at the depth's size, for one light per photo."""
     rays = Rays.toward(lights, geometry, 1)
     return _march(rays, geometry.camera_z * geometry.depth.log(), geometry.camera_z)[0]
 

@@ -88,7 +88,8 @@ class LightTransformer(ModelMixin, ConfigMixin):
     """With `controls` it also switches fixtures and softens shadows.
 
     With `quotient` it weighs the hint's second guess, which suits lights near the photo's key.
-    With `token_width`, that of UniLight's tokens, it relights by a reference.
+    With `token_width`, that of UniLight's tokens, it relights by a reference. With `hedging` it
+    then keeps the photo's own shading wherever it would not better it.
     """
 
     config_name = "config.json"
@@ -103,6 +104,7 @@ class LightTransformer(ModelMixin, ConfigMixin):
         controls: bool = False,
         quotient: bool = False,
         token_width: int | None = None,
+        hedging: bool = False,
     ) -> None:
         super().__init__()
         widths = [width // 8, width // 4, width // 2]
@@ -132,7 +134,8 @@ class LightTransformer(ModelMixin, ConfigMixin):
             self.softness = Branch(shared, SOFTNESS_CUES, SOFTNESS_FILTERS, width, boldness=0.3)
             self.lamp = Branch(shared, LAMP_CUES, LAMP_FILTERS, width, boldness=1.0)
         if token_width:
-            self.reference = Branch(shared, REFERENCE_CUES, REFERENCE_FILTERS, width, 0.5, parts=2)
+            cues, parts = REFERENCE_CUES + hedging, 2 + hedging
+            self.reference = Branch(shared, cues, REFERENCE_FILTERS, width, 0.5, parts)
             self.reference_tokens = nn.Linear(token_width, width)
 
     def forward(self, noisy: Tensor, sigma: Tensor, conditions: Conditions, keep: Tensor) -> Tensor:
@@ -192,15 +195,19 @@ class LightTransformer(ModelMixin, ConfigMixin):
             raise ValueError("these weights know no references: train the reference stage on them")
         assert conditions.reference
         scene, reference = _scene_planes(conditions), conditions.reference
-        light = torch.cat([_own_light(conditions), reference.planes], 1) * keep[:, None, None, None]
+        planes = [_own_light(conditions), reference.planes]
+        planes += [grey(reference.undoing)] * self.config.hedging
+        light = torch.cat(planes, 1) * keep[:, None, None, None]
         *levels, grid = self.reference.encode(stacked(scene, signal, light))
         tokens = self.reference_tokens(F.layer_norm(reference.tokens, reference.tokens.shape[1:]))
         tokens = tokens.masked_fill(~keep[:, None, None], -1)
         (grid,) = self._attend([grid], scene, sigma, conditions, keep, tokens)
-        keys, soft = self.reference.decode(grid, levels, reference.planes, grey(signal)).split(3, 1)
-        return torch.lerp(
-            soft.clamp(-6, 6).exp(), keys.clamp(-6, 6).exp(), reference.key_share
-        ).log()
+        parts = self.reference.decode(grid, levels, reference.planes, grey(signal)).clamp(-6, 6)
+        keys, soft, *doubt = parts.split(3, 1)
+        ratio = torch.lerp(soft.exp(), keys.exp(), reference.key_share).log()
+        if not doubt:
+            return ratio
+        return torch.lerp(ratio, reference.undoing, (2 * grey(doubt[0]) - 0.5).sigmoid())
 
     def _attend(
         self,

@@ -23,7 +23,15 @@ def wall(card_z=None, sky=False):
     facing = torch.cat([0 * ones, 0 * ones, ones], 1)
     lens = torch.full((1, 1, 1, 1), CAMERA_Z), torch.ones(1, 2, 1, 1)
     return Geometry(
-        ones.expand(-1, 3, -1, -1) * 0.02, depth, facing, ones, ones, ones * sky, ones, *lens
+        ones.expand(-1, 3, -1, -1) * 0.02,
+        depth,
+        facing,
+        ones,
+        ones,
+        ones * sky,
+        ones,
+        *lens,
+        0 * ones,
     )
 
 

@@ -21,7 +21,7 @@ COLUMN = torch.arange(SIDE).expand_as(ONES)
 
 
 def reading(relief, sky_logit=-5 * ONES):
-    return Reading(relief, wall().normals, ONES, ONES, sky_logit)
+    return Reading(relief, wall().normals, ONES, ONES, sky_logit, ONES)
 
 
 def test_an_outline_moves_to_the_photos_edge():

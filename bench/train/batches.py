@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +60,11 @@ def _outline(path: Path) -> tuple[tuple[int, ...], set[str], str]:
     return tuple(header["dataWindow"][1]), names, json.loads(header["facts"])["kind"]
 
 
+def _joined(parts: list[Tensor]) -> Tensor:
+    is_even = len({part.shape for part in parts}) == 1
+    return torch.stack(parts) if is_even else pad_sequence(parts, True)  # which copies one by one
+
+
 def _shuffled(files: list[Path]) -> Iterator[Path]:
     """Every file once before any comes twice, for ever."""
     while True:
@@ -74,16 +79,18 @@ class Views:
         device: torch.device,
         *folders: Path,
         needs_fixture: bool = False,
-        people: int = 1,
-        first: int | None = None,
+        repeats: int = 1,
+        first: dict[str, int] | None = None,
+        kinds: tuple[str, ...] = ("people",),
     ) -> None:
-        """A view of a person is drawn `people` times as often as another."""
+        """Views of `kinds` are drawn `repeats` times as often. `first` cuts sets short, by name."""
         groups: dict[object, list[Path]] = defaultdict(list)
-        for file in (file for folder in folders for file in view_files(folder)[:first]):
+        limits = first or {}
+        for file in chain(*(view_files(each)[: limits.get(each.name)] for each in folders)):
             size, names, kind = _outline(file)
             if "fixture0" in names or not needs_fixture:
                 group = groups[size, "light0" in names, "wide" in names, "fixture0" in names]
-                group += [file] * (people if kind == "people" else 1)
+                group += [file] * (repeats if kind in kinds else 1)
         if not groups:
             raise ValueError(f"{folders[0]} holds no views to train on: run the render stage first")
         # A GPU would wait for the files. On a CPU they cost little beside the backbone.
@@ -94,8 +101,7 @@ class Views:
     def batch(self, files: Iterable[Path]) -> Batch:
         views = [self._read(file) for file in files]
         batch = {
-            name: pad_sequence([view[name] for view in views], True).float().nan_to_num()
-            for name in views[0]
+            name: _joined([view[name] for view in views]).float().nan_to_num() for name in views[0]
         }
         return batch | {name: batch[name].clamp(min=0) for name in STACKS if name in batch}
 

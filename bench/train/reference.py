@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from bench.attention import short_attention
+from bench.embedding.pairs import OPEN_KINDS
 from bench.evaluate.scoring import cells
 from bench.metrics import fitted_psnr, level
 from bench.stage import Stage, fingerprint, resume_or_clear
@@ -25,6 +26,7 @@ from unilight.training import Schedule, make_accelerator, train
 from unilight.weights import load_model
 
 REPLAY_SPACING = 8
+OPEN_REPEATS = 3  # only open scenes show what a map does
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class ReferenceTask:
             for files in self.validation.groups:
                 cases = self.make(self.validation, files, name)
                 assert cases.weights is not None
-                conditions, solid = cases.conditions, cases.weights > 0.5
+                conditions, solid = cases.conditions, cases.weights > 0.35
                 photo, target = conditions.geometry.photo, cases.target * level(cases.target)
                 lit = [layer.on(photo) for layer in (conditions.hinted, pipeline(conditions))]
                 given, hint, ours = (fitted_psnr(x * solid, target * solid) for x in (photo, *lit))
@@ -65,25 +67,28 @@ def main() -> None:
         stage.data / "reference",
         stage.data / "views",
     )
-    blend, encoder = stage.data / "blend", stage.data / "encoder/model.safetensors"
+    shape, start, encoder = (
+        stage.data / name / "model.safetensors" for name in ("geometry", "controls", "tune")
+    )
     accelerator = make_accelerator()
     device, code = accelerator.device, [Path(__file__), Path(__file__).with_stem("reference_cases")]
     with accelerator.main_process_first():
-        resume_or_clear(folder, fingerprint(params, *code, blend, encoder))
-    decoder = load_model(GeometryDecoder, blend / "geometry.safetensors")
+        resume_or_clear(folder, fingerprint(params, *code, shape, start, encoder))
+    decoder = load_model(GeometryDecoder, shape)
     backbone = Backbone(decoder.config.backbone).to(device, fast_dtype(device))
     read = Reader(backbone, accelerator.prepare_model(decoder, evaluation_mode=True))
-    embedding, start = UniLight(encoder, device.type), blend / "transformer.safetensors"
+    embedding = UniLight(encoder, device.type)
     torch.manual_seed(0)
     model = LightTransformer.from_config(
         load_model(LightTransformer, start).config | {"_use_default_values": []},
         token_width=embedding.encoder.config.token_width,
+        hedging=True,
     )
-    for name, weights in started(model, "transformer", start).named_parameters():
+    for name, weights in started(model, start).named_parameters():
         weights.requires_grad_(name.startswith("reference"))
     task = ReferenceTask(
         ReferenceCases(read, embedding, stage.data / "assets"),
-        Views(device, views / "train", first=params["views"]),
+        Views(device, views / "train", views / "soft", repeats=OPEN_REPEATS, kinds=OPEN_KINDS),
         Views(device, views / "validation"),
         Replay(params["reuse"], REPLAY_SPACING),
     )
