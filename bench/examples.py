@@ -12,7 +12,7 @@ from bench.render.spec import Camera, Sky
 from bench.stage import Stage
 from bench.views import View
 from unilight.color import linear_rgb
-from unilight.images import display_codes
+from unilight.gamut import display_codes
 
 VIEWS = {"room": ("lamps_validation", 7, 1), "still_life": ("test", 14, 0)}  # set, scene and view
 SKY = Sky("maps/kloofendal_overcast.exr", 0.0)

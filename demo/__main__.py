@@ -26,8 +26,8 @@ def serve(
     from demo.app import launch
     from demo.finder import Finder
     from relight import Relighter
-    from relight.edit import explain
     from unilight import Index, UniLight
+    from unilight.errors import explain
 
     try:
         relighter = Relighter.load(weights, device)

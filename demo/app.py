@@ -3,17 +3,21 @@
 from typing import Any
 
 import gradio as gr
+from starlette.middleware import Middleware
 
 from demo.finder import Finder
+from demo.limits import IDLE_SECONDS, MAX_UPLOAD_MB, BodyLimits
 from demo.map_tab import map_tab
-from demo.relight_tab import MAX_UPLOAD_MB, relight_tab
+from demo.relight_tab import relight_tab
 from demo.search_tab import search_tab
-from demo.shelf import IDLE_SECONDS, Shelf
+from demo.shelf import Shelf
 from relight import Relighter
+
+WAITING = 32  # searches and maps
 
 
 def launch(relighter: Relighter, finder: Finder | None = None, **options: Any) -> gr.Blocks:
-    """Serve the demo. `options` go to Gradio's `launch`."""
+    """Serve the demo, on loopback unless `options`, which go to Gradio's `launch`, differ."""
     finder, shelf = finder or Finder(relighter.references.model), Shelf(relighter.references)
     with (
         gr.Blocks(
@@ -36,7 +40,15 @@ def launch(relighter: Relighter, finder: Finder | None = None, **options: Any) -
         font=["system-ui", "sans-serif"],
         font_mono=["monospace"],
     )
-    page.launch(
-        theme=theme, max_file_size=f"{MAX_UPLOAD_MB}mb", footer_links=[], ssr_mode=False, **options
+    page.queue(max_size=WAITING, api_open=False).launch(
+        theme=theme,
+        max_file_size=f"{MAX_UPLOAD_MB}mb",
+        footer_links=[],
+        ssr_mode=False,
+        mcp_server=False,
+        run_history=False,
+        enable_monitoring=False,
+        app_kwargs={"middleware": [Middleware(BodyLimits)]},
+        **{"server_name": "127.0.0.1", "share": False} | options,
     )
     return page

@@ -20,7 +20,7 @@ BALL_SIDE = 256
 
 def map_tab(finder: Finder, tab: gr.Tab) -> None:
     with gr.Row():
-        with gr.Column(scale=1, min_width=430):
+        with gr.Column(scale=2, min_width=300):
             query = Query("Make it from", "source")
             seed = gr.Slider(0, 99, 0, step=1, label="Seed", elem_id="map-seed")
             with gr.Row():
@@ -33,7 +33,7 @@ def map_tab(finder: Finder, tab: gr.Tab) -> None:
             note = gr.Textbox(
                 show_label=False, container=False, interactive=False, elem_id="map-note"
             )
-        with gr.Column(scale=3):
+        with gr.Column(scale=4, min_width=300):
             panorama = still(label="Map", height=400, format="jpeg", elem_id="map")
             with gr.Row():
                 mirror, matte = (

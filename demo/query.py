@@ -51,7 +51,10 @@ class Query:
         self.kind = gr.Radio(KINDS, value="text", label=label, elem_id=f"{name}-kind")
         self.text = gr.Textbox(PROMPTS[0], label="Describe a light", submit_btn=True, elem_id=name)
         self.file = gr.File(
-            label="JPEG, PNG, WebP, EXR or HDR", visible=False, height=130, elem_id=f"{name}-file"
+            label="A photo, camera raw, EXR or HDR file",
+            visible=False,
+            height=130,
+            elem_id=f"{name}-file",
         )
         self.preview = still(label="Query", visible=False)
         self._example = gr.Button("Try an example", size="md", elem_id=f"{name}-example")

@@ -6,6 +6,7 @@ import gradio as gr
 import torch
 
 from demo.finder import Finder, bearing, shown
+from demo.limits import IDLE_SECONDS
 from demo.query import KINDS, NO_FILE, Query, embedded, preview_of, still, warned
 from demo.shelf import Shelf, reference_to
 from unilight import Match
@@ -27,7 +28,7 @@ def _caption(match: Match) -> str:
 
 def search_tab(finder: Finder, shelf: Shelf, tabs: gr.Tabs, tab: gr.Tab) -> None:
     with gr.Row():
-        with gr.Column(scale=1, min_width=430):
+        with gr.Column(scale=2, min_width=300):
             query = Query("Search by", "query")
             with gr.Row():
                 ball = still(label="On a sphere", scale=1, min_width=110)
@@ -41,7 +42,7 @@ def search_tab(finder: Finder, shelf: Shelf, tabs: gr.Tabs, tab: gr.Tab) -> None
             choice = gr.Textbox(
                 show_label=False, container=False, interactive=False, elem_id="choice"
             )
-        with gr.Column(scale=3):
+        with gr.Column(scale=4, min_width=300):
             with gr.Row():
                 held = finder.collections
                 wanted = gr.Radio(KINDS, value="image", label="Find", scale=2, elem_id="wanted")
@@ -64,7 +65,11 @@ def search_tab(finder: Finder, shelf: Shelf, tabs: gr.Tabs, tab: gr.Tab) -> None
                 column_widths=["10%", "90%"],
                 elem_id="descriptions",
             )
-    results, chosen, shelved = gr.State([]), gr.State(None), gr.JSON(visible="hidden")
+    results, chosen, shelved = (
+        gr.State([], time_to_live=IDLE_SECONDS),
+        gr.State(None, time_to_live=IDLE_SECONDS),
+        gr.JSON(visible="hidden"),
+    )
 
     def choose(match: Match | None) -> dict[Any, Any]:
         note = f"This is {_name(match)}. Click another result to change it." if match else ""

@@ -1,99 +1,88 @@
 """What the editor asks of the server. Each call takes and returns plain JSON."""
 
-import secrets
-import tempfile
-import threading
 from collections.abc import Callable
-from functools import cache, wraps
-from pathlib import Path
-from typing import Any, TypeVar
+from functools import cache, partial, wraps
+from typing import Any
 
-from cachetools import TTLCache
-from gradio.utils import get_upload_folder
 from pydantic import TypeAdapter
 
-from demo.controls import Controls, Handle, Lamp, MaskUrl
+from demo import limits
+from demo.controls import Controls, Handle, Lamp, MaskUrl, Place
 from demo.gallery import EXAMPLES
-from demo.pictures import data_url, jpeg_url
+from demo.pictures import jpeg_url
 from demo.presets import PRESETS
-from demo.shelf import IDLE_SECONDS, Shelf, reference_to
-from relight import Edit, Fixture, Picture, Reference, Relighter, Scene
-from relight.edit import SWITCHED_ON_COLOR, explain
+from demo.shelf import Shelf, reference_to
+from demo.transfers import Downloads, name_of, uploaded
+from demo.vault import Expired, Vault
+from relight import Edit, Fixture, Reference, Relighter, Scene, Sweep, film
+from relight.edit import SWITCHED_ON_COLOR
 from relight.mask import Mask
-from relight.segmenter import SAM, Segmenter
+from relight.segmenter import Segmenter
 from unilight.color import srgb_hex
+from unilight.errors import explain
+from unilight.formats import WRITABLE
 
 Json = dict[str, Any]
-Read = TypeVar("Read")
 PREVIEW_SIDE = 1024
-KEPT_BYTES = 2_000_000_000
 OUTLINED_PHOTOS = 8  # SAM's features take 17 MB for each
-SCENE_OVERHEAD_BYTES = 150_000_000  # a full cache of layers, and the preview
+SCENE_OVERHEAD_BYTES = 200_000_000  # full caches of layers, and the preview
 
 
-def _reporting(call: Callable[[Json], Json]) -> Callable[[Json], Json]:
+def _served(call: Callable[[Json], Json], workers: limits.Workers) -> Callable[[Json], Json]:
     @wraps(call)
-    def reported(request: Json) -> Json:
+    def served(request: Json) -> Json:
         try:
-            return call(request)
-        except ValueError as error:
-            return {"error": explain(error)}
+            return workers.run(partial(call, request))
+        except (OSError, ValueError) as error:
+            return {"error": explain(error), "expired": isinstance(error, Expired)}
 
-    return reported
+    return served
 
 
-def _uploaded(request: Json, read: Callable[[Path], Read]) -> Read:
-    """An uploaded file, whose errors name it as its visitor knows it."""
-    path = Path(request["path"]).resolve()
-    if not path.is_relative_to(Path(get_upload_folder()).resolve()) or not path.is_file():
-        raise ValueError("That is not an uploaded file.")
-    try:
-        return read(path)
-    except ValueError as error:
-        raise ValueError(str(error).replace(str(path), path.name)) from None
+def _file_name(ending: str) -> str:
+    """A visitor's text is never a part of a path."""
+    if f".{ending}" not in (*film.ENDINGS, *WRITABLE):
+        raise ValueError("There is no such format.")
+    return f"relit.{ending}"
 
 
 class Service:
-    """Holds each open photo under a token that only its visitor knows."""
-
     def __init__(self, relighter: Relighter, shelf: Shelf) -> None:
-        self._relighter, self._shelf, self._lock = relighter, shelf, threading.Lock()
+        self._relighter, self._shelf, self._downloads = relighter, shelf, Downloads()
         self._example = cache(lambda name: relighter.open(EXAMPLES[name].photo))
-        self._scenes: TTLCache[str, Scene] = TTLCache(
-            KEPT_BYTES,
-            IDLE_SECONDS,
-            getsizeof=lambda scene: SCENE_OVERHEAD_BYTES + 6 * scene.width * scene.height,
+        self._scenes = Vault[Scene](
+            "photo",
+            limits.PHOTO_BYTES,
+            limits.IDLE_SECONDS,
+            lambda scene: SCENE_OVERHEAD_BYTES + scene.photo_bytes,
         )
         self._segmenter = cache(lambda: Segmenter(relighter.decoder.device))
-        self._outlining = threading.Lock()
-        self._outliners: TTLCache[str, Any] = TTLCache(OUTLINED_PHOTOS, IDLE_SECONDS)
+        self._outliners = Vault[Any]("photo", OUTLINED_PHOTOS, limits.IDLE_SECONDS, lambda _: 1)
 
     def calls(self) -> list[Callable[[Json], Json]]:
-        return [
-            _reporting(call)
-            for call in (
+        """Slow work has a line of its own, so that it never holds up another visitor's drag."""
+        quick, slow, slowest = limits.Workers(2, 18), limits.Workers(1, 10), limits.Workers(1, 7)
+        lines: dict[limits.Workers, list[Callable[[Json], Json]]] = {
+            quick: [self.add_light, self.preview, self.make_editable, self.save_edit],
+            slow: [
                 self.open_example,
                 self.open_upload,
-                self.add_light,
                 self.pick_lamp,
                 self.read_mask,
                 self.open_reference,
-                self.make_editable,
-                self.preview,
-                self.export,
-            )
-        ]
+                self.load_edit,
+            ],
+            slowest: [self.export, self.sweep],
+        }
+        return [_served(call, workers) for workers, calls in lines.items() for call in calls]
 
     def _scene(self, request: Json) -> Scene:
         token = request["token"]
-        if token in EXAMPLES:
-            return self._example(token)
-        with self._lock:
-            scene = self._scenes.get(token)
-            if scene is None:
-                raise ValueError("This photo has expired. Open it again to go on.")
-            self._scenes[token] = scene  # restarts its clock
-        return scene
+        return self._example(token) if token in EXAMPLES else self._scenes[token]
+
+    def _edit(self, request: Json) -> tuple[Scene, Edit]:
+        scene, controls = self._scene(request), Controls.model_validate(request["controls"])
+        return scene, controls.edit(scene, self._shelf)
 
     def _opened(self, token: str) -> Json:
         scene = self._scene({"token": token})
@@ -118,67 +107,82 @@ class Service:
         return self._opened(name) | {"preset": EXAMPLES[name].preset, "lamps": lamps, "spots": []}
 
     def open_upload(self, request: Json) -> Json:
-        scene, token = _uploaded(request, self._relighter.open), secrets.token_urlsafe()
-        with self._lock:
-            self._scenes.pop(request.get("replaces") or "", None)
-            self._scenes[token] = scene
-        return self._opened(token)
+        scene = uploaded(request["path"], self._relighter.open)
+        for vault in (self._scenes, self._outliners):
+            vault.drop(request.get("replaces") or "")
+        return self._opened(self._scenes.put(scene))
 
     def add_light(self, request: Json) -> Json:
-        scene = self._scene(request)
-        light = scene.light_at(float(request["u"]), float(request["v"]))
-        return Handle.of(light, scene, in_front=True).model_dump() | {"color": "5500K"}
+        scene, place = self._scene(request), Place.model_validate(request)
+        handle = Handle.of(scene.light_at(place.u, place.v), scene, in_front=True)
+        return handle.model_dump() | {"color": "5500K", "exact": None}
 
     def _lamp(self, request: Json, mask: Mask) -> Json:
         return Lamp.of(Fixture(mask=mask), self._scene(request)).model_dump()
 
     def pick_lamp(self, request: Json) -> Json:
-        scene, token = self._scene(request), request["token"]
-        with self._outlining:
-            if token not in self._outliners:
-                try:
-                    self._outliners[token] = self._segmenter().open(scene)
-                except OSError:
-                    raise ValueError(
-                        f"Picking needs {SAM} from huggingface.co, which did not load. "
-                        "Paint the lamp, or upload its mask."
-                    ) from None
+        scene, token, place = self._scene(request), request["token"], Place.model_validate(request)
+        try:
             mask_at = self._outliners[token]
-        return self._lamp(request, Mask.read(mask_at(float(request["u"]), float(request["v"]))))
+        except Expired:
+            try:
+                self._outliners.put(mask_at := self._segmenter().open(scene), token)
+            except OSError as error:
+                raise ValueError(f"Paint the lamp, or upload its mask: {error}") from None
+        return self._lamp(request, Mask.read(mask_at(place.u, place.v)))
 
     def read_mask(self, request: Json) -> Json:
         if "path" in request:
-            return self._lamp(request, _uploaded(request, Mask.read))
+            return self._lamp(request, uploaded(request["path"], Mask.read))
         return self._lamp(request, Mask.read(TypeAdapter(MaskUrl).validate_python(request["mask"])))
 
     def open_reference(self, request: Json) -> Json:
-        if "path" in request:
-            return _uploaded(request, lambda path: self._shelf.put(reference_to(path), path.name))
-        return self._shelf.put(Reference(text=request["text"]), "")
+        if "path" not in request:
+            return self._shelf.put(Reference(text=request["text"]), "")
+        return uploaded(
+            request["path"], lambda path: self._shelf.put(reference_to(path), name_of(path))
+        )
 
     def make_editable(self, request: Json) -> Json:
         """The lights are only the new ones."""
-        scene, controls = self._scene(request), Controls.model_validate(request["controls"])
-        edit = controls.model_copy(update={"lights": []}).edit(scene, self._shelf)
-        return Controls.of(scene.editable(edit), scene).model_dump(exclude={"lamps", "sampling"})
-
-    def _render(self, request: Json, max_side: int | None) -> tuple[Edit, Picture]:
-        scene, controls = self._scene(request), Controls.model_validate(request["controls"])
-        edit = controls.edit(scene, self._shelf)
-        return edit, scene.render(edit, max_side=max_side, **controls.sampling.model_dump())
+        scene, edit = self._edit(request)
+        fitted = scene.editable(edit.model_copy(update={"lights": (), "fixtures": ()}))
+        return Controls.of(fitted, scene).model_dump(exclude={"lamps", "sampling"})
 
     def preview(self, request: Json) -> Json:
-        edit, picture = self._render(request, PREVIEW_SIDE)
+        scene, edit = self._edit(request)
         return {
-            "image": jpeg_url(picture.to_pil()),
+            "image": jpeg_url(scene.render(edit, max_side=PREVIEW_SIDE).to_pil()),
             "swatches": [srgb_hex(light.color) for light in edit.lights],
             "lamp_swatches": [srgb_hex(lamp.color or SWITCHED_ON_COLOR) for lamp in edit.fixtures],
             "tint": srgb_hex(edit.ambient_color),
         }
 
+    def save_edit(self, request: Json) -> Json:
+        return self._downloads.offer("edit.json", self._edit(request)[1].save)
+
+    def load_edit(self, request: Json) -> Json:
+        edit = uploaded(request["path"], partial(Edit.load, trusted=False))
+        controls = Controls.of(edit, self._scene(request)).model_dump()
+        if not edit.reference:
+            return controls
+        settings = edit.reference.model_dump(include={"strength", "rotation", "sky"})
+        return controls | {"reference": self._shelf.put_saved(edit.reference) | settings}
+
     def export(self, request: Json) -> Json:
-        kind = "png" if request["format"] == "png" else "jpeg"
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder) / f"relit.{kind}"
-            self._render(request, None)[1].save(file)
-            return {"image": data_url(file.read_bytes(), kind)}
+        scene, edit = self._edit(request)
+        if request["format"] != "layers":
+            return self._downloads.offer(_file_name(request["format"]), scene.render(edit).save)
+        if scene.width * scene.height > limits.MAX_LAYERED_PIXELS:
+            raise ValueError(
+                f"The demo saves layers of up to {limits.MAX_LAYERED_PIXELS // 10**6} megapixels. "
+                "Save the edit, and use relight apply --layers."
+            )
+        return self._downloads.offer("layers.exr", partial(scene.save_layers, edit))
+
+    def sweep(self, request: Json) -> Json:
+        """With the default sampling, since more steps would be paid for in every frame."""
+        scene, edit = self._edit(request)
+        way = Sweep(light=request["light"], frames=limits.FRAMES, max_side=limits.FRAME_SIDE)
+        write = partial(scene.save_sweep, edit.sampled(steps=1, guidance=1), sweep=way)
+        return self._downloads.offer(_file_name(request["format"]), write)

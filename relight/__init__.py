@@ -7,16 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from relight.animation import Sweep
     from relight.edit import Edit, Fixture, Light, Reference
     from relight.picture import Picture
     from relight.relighter import Relighter
     from relight.scene import Scene
 
-__all__ = ["Edit", "Fixture", "Light", "Picture", "Reference", "Relighter", "Scene"]
+__all__ = ["Edit", "Fixture", "Light", "Picture", "Reference", "Relighter", "Scene", "Sweep"]
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'relight' has no attribute {name!r}")
-    module = "edit" if name in ("Fixture", "Light", "Reference") else name.lower()
+    homes = dict.fromkeys(("Fixture", "Light", "Reference"), "edit") | {"Sweep": "animation"}
+    module = homes.get(name, name.lower())
     return getattr(import_module(f"relight.{module}"), name)

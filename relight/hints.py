@@ -13,6 +13,7 @@ from relight.layers import resized
 from relight.shadows import visibility
 
 SHADING_CUES = 10
+DISTANCE_CUE = 5
 KEY_CUES = 4
 CUE_CHANNELS = SHADING_CUES + KEY_CUES
 

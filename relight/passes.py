@@ -1,24 +1,27 @@
 """Passes of the transformer over one photo. Layers come back on the CPU, where photos are kept."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
 
-from relight.conditions import Lighting, conditions_for
-from relight.edit import Light, Sampling
+from relight.conditions import Conditions, Lighting, conditions_for
+from relight.edit import MAX_DISTANCE, Light, Sampling
 from relight.finishing import finished
 from relight.geometry import Geometry
-from relight.hints import Layer
+from relight.hints import DISTANCE_CUE, Layer
 from relight.lamp_hints import lamp_hint
 from relight.mask import Mask
 from relight.pipeline import RelightPipeline
+from relight.shadows import DISTANT
 from relight.switching import LitLamp, lit_lamp, with_mouth
 from unilight.color import RGB
 from unilight.devices import fast_precision
 
 BLACK, WHITE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
+WIDEST_SUN = 0.5  # the sine of its angular radius
 
 
 @dataclass(frozen=True)
@@ -54,12 +57,32 @@ def predict(
         batch(switch.power, 3) if switch else None,
     )
     lamp = lamp_hint(geometry, coverage_of(geometry, switch.mask), switch.lit) if switch else None
-    conditions = conditions_for(geometry, lighting, lamp)
-    with fast_precision(geometry.photo.device):
+    return _corrected(pipeline, conditions_for(geometry, lighting, lamp), sampling)
+
+
+def _corrected(pipeline: RelightPipeline, conditions: Conditions, sampling: Sampling) -> Layer:
+    with fast_precision(conditions.geometry.photo.device):
         layer = pipeline(conditions, sampling.steps, sampling.guidance, sampling.seed)
     if conditions.light_share is not None:
         layer = finished(layer, conditions, conditions.light_share)
     return layer.cpu()
+
+
+def sunlight(
+    pipeline: RelightPipeline, geometry: Geometry, sampling: Sampling, sun: Light
+) -> Layer:
+    """Hinted with parallel rays, and shown to the transformer as the farthest light it knows."""
+    position, like = geometry.photo.new_tensor([[sun.position]]), geometry.photo.new_ones(1, 1, 3)
+    toward = position / position.norm()
+    spread = (sun.radius / position.norm(dim=2)).clamp(max=WIDEST_SUN)
+    far, known = (
+        Lighting(0 * like[0], toward * distance, like * distance**2, spread * distance)
+        for distance in (DISTANT, MAX_DISTANCE)
+    )
+    conditions = conditions_for(geometry, far)
+    conditions.cues[:, DISTANCE_CUE] = math.log(MAX_DISTANCE**2) / 3
+    conditions.cues[:, -1] = math.log(MAX_DISTANCE)
+    return _corrected(pipeline, replace(conditions, attributes=known.attributes()), sampling)
 
 
 def switched_on(

@@ -1,24 +1,45 @@
-"""A relit photo."""
+"""A relit photo. Its pixels are worked out a strip at a time, when they are asked for."""
 
 import os
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+import torch
 from PIL import Image
 
-from unilight.images import Photo, display_codes, write_picture
+from unilight.gamut import SRGB
+from unilight.photo import Photo
+from unilight.writing import Strips, write_picture
 
 
-@dataclass(frozen=True, eq=False)
 class Picture:
-    linear: np.ndarray  # float32, height x width x 3
-    _source: Photo = field(repr=False)
+    def __init__(self, source: Photo, strips: Callable[[], Strips]) -> None:
+        self._source, self._unclipped = source, strips
+
+    @cached_property
+    def linear(self) -> np.ndarray:
+        """float32, height x width x 3, in linear sRGB."""
+        linear = torch.empty(self._source.pixels.shape)
+        for rows, strip in self._unclipped():
+            torch.clamp(strip, min=0, out=linear[rows])
+        return linear.numpy()
+
+    def _strips(self) -> Strips:
+        """From `linear` once it exists, since it may have been changed, unless it lost colours."""
+        if "linear" not in vars(self) or self._source.gamut.srgb_from_own is not None:
+            return self._unclipped()
+        tops = range(0, len(self.linear), 256)
+        return [
+            (rows := slice(top, top + 256), torch.from_numpy(self.linear[rows])) for top in tops
+        ]
 
     def to_pil(self) -> Image.Image:
         """8-bit sRGB, through the tone curve."""
-        return Image.fromarray(display_codes(self.linear))
+        codes = [SRGB.encoded(strip, np.uint8) for _, strip in self._strips()]
+        return Image.fromarray(np.concatenate(codes))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """As JPEG, PNG, WebP or linear EXR, by the name's ending."""
-        write_picture(Path(path), self.linear, self._source)
+        """By the name's ending, with what its format holds of the photo's alpha, bits and gamut."""
+        write_picture(Path(path), self._source, self._strips())

@@ -1,13 +1,17 @@
 """A reference's picture, as a value that saves inside an edit file."""
 
 import base64
-import io
 import os
+import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
+
+if TYPE_CHECKING:
+    from unilight.photo import Photo
 
 DATA_URL = "data:application/octet-stream;base64,"
 
@@ -19,13 +23,13 @@ class Pictured:
     content: Path | bytes = field(repr=False)
 
     @classmethod
-    def read(cls, source: object, folder: Path = Path()) -> "Pictured":
+    def read(cls, source: object) -> "Pictured":
         if isinstance(source, Pictured):
             return source
         if isinstance(source, str) and source.startswith(DATA_URL):
             return cls(base64.b64decode(source.removeprefix(DATA_URL)))
         if isinstance(source, str | os.PathLike):
-            if not (path := (folder / source).resolve()).is_file():
+            if not (path := Path(source).resolve()).is_file():
                 raise ValueError(f"there is no file {path}")
             return cls(path)
         if isinstance(source, Image.Image | np.ndarray):
@@ -50,17 +54,16 @@ class Pictured:
 
 
 def _encoded(source: Image.Image | np.ndarray) -> bytes:
-    # These load torch, which an edit without pictures need not.
-    import OpenEXR
-    import pyvips
-
-    from unilight.modalities import read_picture
+    from unilight.modalities import read_picture  # it loads torch, which a plain edit need not
 
     photo = read_picture("image", source)
-    if not photo.is_hdr:
-        depth = "rgb16" if photo.pixels.dtype == np.uint16 else "srgb"
-        image = pyvips.Image.new_from_array(photo.pixels, interpretation=depth)
-        return bytes(image.write_to_buffer(".png", compression=1))
-    file = io.BytesIO()
-    OpenEXR.File({"compression": OpenEXR.RLE_COMPRESSION}, {"RGB": photo.pixels}).write(file)
-    return file.getvalue()
+    return encoded(photo, ".exr" if photo.is_hdr else ".png")
+
+
+def encoded(photo: "Photo", ending: str) -> bytes:
+    """The bytes of a file that holds no metadata."""
+    from unilight.writing import write_picture
+
+    with tempfile.TemporaryDirectory() as folder:
+        write_picture(path := Path(folder, f"picture{ending}"), photo)
+        return path.read_bytes()

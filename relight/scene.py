@@ -1,21 +1,26 @@
 """An opened photo. The costly work is done once, and edits are cheap after it."""
 
+import os
 from functools import lru_cache
+from pathlib import Path
 
 import torch
+from PIL import Image
 
 from relight import space
+from relight.animation import Sweep
 from relight.compositing import Compositor
-from relight.edit import MAX_DISTANCE, Edit, Fixture, Light, Sampling
+from relight.edit import MAX_DISTANCE, Edit, Fixture, Light, Position
+from relight.film import write_film
 from relight.geometry import Geometry
 from relight.lamps import lit_spots
 from relight.picture import Picture
 from relight.pipeline import RelightPipeline
 from relight.references import References
+from relight.separation import save_layers
 from relight.upsampling import Canvas
-from unilight.images import Photo
+from unilight.photo import Photo
 
-Position = tuple[float, float, float]
 CLICK_GAP = 0.9
 
 
@@ -32,6 +37,7 @@ class Scene:
     ) -> None:
         self.geometry = geometry
         self.height, self.width = photo.pixels.shape[:2]
+        self.photo_bytes = photo.pixels.nbytes + (0 if photo.alpha is None else photo.alpha.nbytes)
         self.extent = space.frame_extent(self.height, self.width)
         self.camera_z = float(geometry.camera_z)
         self._compositor = Compositor(pipeline, references, geometry, (self.height, self.width))
@@ -42,26 +48,49 @@ class Scene:
         self,
         edit: Edit,
         *,
-        steps: int = 1,
-        guidance: float = 1.0,
-        seed: int = 0,
+        steps: int | None = None,
+        guidance: float | None = None,
+        seed: int | None = None,
         joint: bool = False,
         max_side: int | None = None,
     ) -> Picture:
         """The photo under `edit`, at full size or shrunk to `max_side` for a preview.
 
         Each light or fixture is one cached pass, and its colour and strength are arithmetic on it.
-        `joint=True` sends the whole edit through the transformer in one pass instead.
+        `joint=True` sends the whole edit through the transformer in one pass instead. `steps`,
+        `guidance` and `seed` override those of `edit.sampling`.
         """
-        sampling = Sampling(steps=steps, guidance=guidance, seed=seed)
+        made = self._compositor.composite(
+            edit.sampled(steps=steps, guidance=guidance, seed=seed), joint
+        )
+        return self._canvas_within(max_side).lit(made)
+
+    def save_layers(self, edit: Edit, path: str | os.PathLike[str]) -> None:
+        """As EXR, with a layer for each light and for depth, normals, albedo and irradiance."""
+        whole, parts = self._compositor.composite(edit), self._compositor.parts(edit)
+        save_layers(Path(path), self._canvas_within(None), self.geometry.cpu(), whole, parts)
+
+    def save_sweep(
+        self,
+        edit: Edit,
+        path: str | os.PathLike[str],
+        sweep: Sweep | None = None,
+        progress: bool = False,
+    ) -> None:
+        """An MP4 or GIF in which one of the edit's lights moves."""
+        way = sweep or Sweep()
+        edits = way.edits(edit)
+
+        def frame_at(index: int) -> Image.Image:
+            return self.render(edits[index], max_side=way.max_side).to_pil()
+
+        write_film(Path(path), frame_at, len(edits), way.fps, progress)
+
+    def _canvas_within(self, max_side: int | None) -> Canvas:
         if max_side is not None and max_side < 1:
             raise ValueError(f"max_side = {max_side}: it must be at least 1")
-        made = self._compositor.composite(edit, sampling, joint)
         long_side = max(self.height, self.width)
-        canvas = self._canvas(min(max_side or long_side, long_side))
-        if made.layer is None:
-            return Picture(canvas.scaled(edit.ambient_power), canvas.photo)
-        return Picture(canvas.lit(made.layer, made.ceiling, made.backdrop), canvas.photo)
+        return self._canvas(min(max_side or long_side, long_side))
 
     def editable(self, edit: Edit) -> Edit:
         """`edit` with its reference turned into up to three lights and an ambient colour."""

@@ -5,26 +5,30 @@ from collections.abc import Callable
 import numpy as np
 import torch
 import torch.nn.functional as F
-from transformers import Sam2Config, Sam2Model, logging
+from transformers import Sam2Config, Sam2Model
 
 from relight.edit import Edit
 from relight.scene import Scene
 from unilight import tone
 from unilight.backbone import normalized
 from unilight.devices import fast_precision
+from unilight.hub import pretrained
 
 SAM = "facebook/sam2.1-hiera-tiny"
 LARGEST_LAMP = 0.15  # as a share of the frame; a larger outline is the wall or the furniture
+
+
+def _picture_half(name: str, **options: bool) -> Sam2Model:
+    """The published configuration is the video model's."""
+    config = Sam2Config.from_dict(Sam2Config.get_config_dict(name, **options)[0])
+    return Sam2Model.from_pretrained(name, config=config, **options)
 
 
 class Segmenter:
     """Loaded from the Hugging Face Hub by name. It holds nothing of any photo."""
 
     def __init__(self, device: torch.device | str = "cpu") -> None:
-        logging.disable_progress_bar()
-        # The published configuration is the video model's, of which this is the picture half.
-        config = Sam2Config.from_dict(Sam2Config.get_config_dict(SAM)[0])
-        self._model = Sam2Model.from_pretrained(SAM, config=config).to(device).eval()
+        self._model = pretrained(_picture_half, SAM).to(device).eval()
 
     @torch.no_grad()
     def open(self, scene: Scene) -> Callable[[float, float], np.ndarray]:

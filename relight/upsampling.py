@@ -5,29 +5,21 @@ reduced once per photo to their centre of mass, so an edit costs one bilinear lo
 moves to the side of an edge that looks like the pixel, and can neither overshoot nor copy texture.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from relight.backdrop import Backdrop
-from relight.hints import Layer
-from unilight.color import RGB
-from unilight.images import Photo
+from relight.compositing import Composite
+from relight.picture import Picture
+from unilight.photo import Photo
 
-STRIP_PIXELS = 1_000_000
+STRIP_PIXELS, KEPT_PIXELS = 250_000, 1_700_000
 _COLOR_SIGMA = 0.07  # in square-rooted linear values
 _SPACE_SIGMA = 0.9  # in working pixels
-
-
-@dataclass(frozen=True, eq=False)
-class Ceiling:
-    """Holds down the bright pixels of a dimmed lamp that are too fine for the working size."""
-
-    level: Tensor
-    strength: Tensor  # 0 leaves a pixel alone
 
 
 def edge_offsets(guide: Tensor, working: Tensor) -> Tensor:
@@ -56,53 +48,65 @@ def edge_offsets(guide: Tensor, working: Tensor) -> Tensor:
     return (moment / weight_sum * torch.tensor([2 / columns, 2 / rows])[:, None, None])[None]
 
 
+@dataclass(frozen=True, eq=False)
+class Strip:
+    """Some rows of a photo."""
+
+    rows: slice
+    linear: Tensor
+    places: Tensor  # 1 x rows x W x 2, from -1 to 1 across the frame
+    offsets: Tensor
+
+    @cached_property
+    def _grid(self) -> Tensor:
+        """Where each pixel looks its light up."""
+        # As a batch of two, because grid_sample gives each core one item.
+        moves = _look_up(self.offsets.transpose(0, 1), self.places.expand(2, -1, -1, -1))
+        return self.places + moves.permute(1, 2, 3, 0)
+
+    def found(self, fields: Tensor) -> Tensor:
+        return _look_up(fields, self._grid.expand(len(fields), -1, -1, -1))
+
+    def lit(self, made: Composite) -> Tensor:
+        """Rows x W x 3 linear values."""
+        if isinstance(made.layer, Tensor):
+            return torch.stack((self.linear[0] * (made.layer * made.exposure)).unbind(), -1)
+        fields = torch.cat([made.layer.gain, made.layer.glow])
+        if made.ceiling:
+            fields = torch.cat([fields, torch.cat([made.ceiling.level, made.ceiling.strength])], 1)
+        found = self.found(fields)
+        strip = found[1, :3].addcmul_(self.linear[0], found[0, :3])
+        if made.ceiling:
+            level, strength = found[:, 3]
+            peak = strip.amax(0).clamp_(min=1e-9)
+            strip *= level.div_(peak).clamp_(max=1).sub_(1).mul_(strength).add_(1)
+        if made.backdrop:
+            strip += made.backdrop.change(self.linear.clamp(min=0), self._grid, self.places)[0]
+        return torch.stack(
+            (strip if made.exposure == 1 else strip.mul_(made.exposure)).unbind(), -1
+        )
+
+
 class Canvas:
-    """A photo at one size, ready to take layers."""
+    """A photo at one size, ready to take layers. Only a small one keeps its strips."""
 
     def __init__(self, photo: Photo, offsets: Tensor) -> None:
         self.photo, self._offsets = photo, offsets
-        height, width = photo.pixels.shape[:2]
-        rows = max(1, STRIP_PIXELS // width)
-        self._strips = [slice(top, top + rows) for top in range(0, height, rows)]
-        self._only_strip = self._prepared(self._strips[0]) if len(self._strips) == 1 else None
+        is_small = photo.pixels.size <= 3 * KEPT_PIXELS
+        self._kept = [*self._cut(KEPT_PIXELS)] if is_small else []
 
-    def _places(self, rows: slice) -> Tensor:
+    def _cut(self, pixels: int) -> Iterator[Strip]:
         y, x = ((2 * torch.arange(side) + 1) / side - 1 for side in self.photo.pixels.shape[:2])
-        return torch.stack(torch.meshgrid(x, y[rows], indexing="xy"), -1)[None]
+        count = max(1, pixels // len(x))
+        for rows in (slice(top, top + count) for top in range(0, len(y), count)):
+            places = torch.stack(torch.meshgrid(x, y[rows], indexing="xy"), -1)[None]
+            yield Strip(rows, self.photo.unclipped(rows), places, self._offsets)
 
-    def _prepared(self, rows: slice) -> tuple[Tensor, Tensor]:
-        """A strip's linear pixels, and where each looks its light up."""
-        grid = self._places(rows)
-        return self.photo.linear(rows), grid + _look_up(self._offsets, grid).permute(0, 2, 3, 1)
+    def strips(self) -> Iterable[Strip]:
+        return self._kept or self._cut(STRIP_PIXELS)
 
-    def scaled(self, gain: RGB) -> np.ndarray:
-        """H x W x 3 linear values of the photo times a colour."""
-        result = torch.empty(self.photo.pixels.shape)
-        for rows in self._strips:
-            result[rows] = self.photo.linear(rows)[0].permute(1, 2, 0) * torch.tensor(gain)
-        return result.numpy()
-
-    def lit(
-        self, layer: Layer, ceiling: Ceiling | None = None, backdrop: Backdrop | None = None
-    ) -> np.ndarray:
-        """H x W x 3 linear values of the photo under a layer."""
-        result = torch.empty(self.photo.pixels.shape)
-        # As a batch of two, because grid_sample gives each core one item.
-        fields = torch.cat([layer.gain, layer.glow])
-        if ceiling:
-            fields = torch.cat([fields, torch.cat([ceiling.level, ceiling.strength])], 1)
-        for rows in self._strips:
-            linear, grid = self._only_strip or self._prepared(rows)
-            found = _look_up(fields, grid.expand(2, -1, -1, -1))
-            strip = found[1, :3].addcmul_(linear[0], found[0, :3])
-            if ceiling:
-                level, strength = found[:, 3]
-                peak = strip.amax(0).add_(1e-9)
-                strip *= level.div_(peak).clamp_(max=1).sub_(1).mul_(strength).add_(1)
-            if backdrop:
-                strip = strip.add_(backdrop.change(linear, grid, self._places(rows))[0]).clamp_(0)
-            torch.stack(strip.unbind(), -1, out=result[rows])
-        return result.numpy()
+    def lit(self, made: Composite) -> Picture:
+        return Picture(self.photo, lambda: ((each.rows, each.lit(made)) for each in self.strips()))
 
 
 def _look_up(field: Tensor, grid: Tensor) -> Tensor:

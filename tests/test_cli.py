@@ -1,10 +1,11 @@
+import subprocess
 import sys
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from relight import Edit, Fixture, Light, Reference, Relighter, cli
+from relight import Edit, Fixture, Light, Reference, Relighter, cli, options
 
 
 @pytest.fixture
@@ -14,8 +15,8 @@ def run(relighter, portrait, tmp_path, monkeypatch, capsys):
     Image.fromarray(portrait).save("in.png")
     (tmp_path / "text.jpg").write_text("not a picture")
 
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["relight", "apply", *line.split()])
+    def run(line, command="apply"):
+        monkeypatch.setattr(sys, "argv", ["relight", command, *line.split()])
         with pytest.raises(SystemExit) as stop:
             cli.main()
         return stop.value.code or 0, capsys.readouterr().err
@@ -39,8 +40,8 @@ def test_reference_options_match_python_and_override_a_saved_one(run, scene):
     assert run("in.png --edit edit.json --image in.png --rotation 40 -o out.png") == (0, "")
     expected = Edit(reference=Reference(image="in.png", strength=0.5, rotation=40))
     np.testing.assert_array_equal(Image.open("out.png"), scene.render(expected).to_pil())
-    for options, words in (("--rotation 9", "exactly one"), ("--envmap in.png", "twice as wide")):
-        code, error = run(f"in.png {options} -o bad.png")
+    for more, words in (("--rotation 9", "exactly one"), ("--envmap in.png", "twice as wide")):
+        code, error = run(f"in.png {more} -o bad.png")
         assert code == 1 and words in error
 
 
@@ -62,7 +63,7 @@ def test_fixtures_softness_and_tint_match_python(run, scene):
 
 
 def test_lights_parse_as_people_type_them():
-    typed = cli.parse_light(" -1, .5, +1 , color = 1,0.5,0, radius=0.2,")
+    typed = options.parse_light(" -1, .5, +1 , color = 1,0.5,0, radius=0.2,")
     assert typed == Light(position=(-1, 0.5, 1), color=(1, 0.5, 0), radius=0.2)
 
 
@@ -95,3 +96,46 @@ def test_a_bad_photo_does_not_stop_the_rest(run, tmp_path):
     code, error = run("text.jpg in.png -o out")
     assert code == 1 and "text.jpg" in error
     assert [file.name for file in (tmp_path / "out").iterdir()] == ["in.png"]
+
+
+def test_a_folder_is_relit_without_collisions_or_overwriting(run, tmp_path):
+    (tmp_path / "shoot").mkdir()
+    for name in ("a.PNG", "a.tif", "é.webp", ".hidden.png"):
+        Image.new("RGB", (9, 7), "tan").save(tmp_path / "shoot" / name)
+    (tmp_path / "shoot/notes.txt").touch()
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/é.jpg").write_text("mine")
+    code, error = run("shoot --format jpg --exposure 1 -o out")
+    assert code == 1 and "é.jpg exists" in error and "1 of 3" in error and "3/3" in error
+    assert {file.name for file in (tmp_path / "out").iterdir()} == {
+        "a.PNG.jpg",
+        "a.tif.jpg",
+        "é.jpg",
+    }
+    assert (tmp_path / "out/é.jpg").read_text() == "mine"
+
+
+def test_studio_lights_parse():
+    typed = options.parse_light("1,1,1,size=1x2,aim=0,-.5,0,cone=60,only=subject")
+    assert typed == Light(
+        position=(1, 1, 1), size=(1, 2), aim=(0, -0.5, 0), cone=60, only="subject"
+    )
+    assert options.parse_light("1,1,1,sun,color=red") == Light(
+        position=(1, 1, 1), sun=True, color="red"
+    )
+
+
+def test_layers_and_sweeps(run, tmp_path):
+    assert run("in.png --light 1,1,1 --layers -o out.exr") == (0, "")
+    assert b"light1.R" in (tmp_path / "out.exr").read_bytes()
+    assert run("in.png --path -1,1,1 --path 1,1,1 --frames 3 -o out.gif", "sweep") == (0, "")
+    assert Image.open("out.gif").n_frames == 3
+    for line, named in (("-o out.gif", "--overwrite"), ("--frames 9999 -o a.mp4", "600")):
+        code, error = run(f"in.png {line}", "sweep")
+        assert code == 1 and named in error
+
+
+def test_help_loads_no_heavy_library():
+    code = "import sys, relight.cli, unilight.cli, demo.__main__; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "pydantic", "torch"} & set(loaded)

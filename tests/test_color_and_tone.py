@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from unilight import tone
 from unilight.color import linear_rgb, srgb_hex
-from unilight.images import Photo, display_codes
+from unilight.gamut import display_codes
+from unilight.photo import Photo
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])

@@ -16,8 +16,10 @@ from bench.embedding.wording import Writer
 from unilight import UniLight, sphere
 from unilight.encoder import LightEncoder
 from unilight.features import features_of
-from unilight.images import Photo, display_codes, write_picture
+from unilight.gamut import display_codes
+from unilight.photo import Photo
 from unilight.weights import save_model
+from unilight.writing import write_picture
 
 
 def sky(x, y=0.5, z=0.3, color=(1, 1, 1)):
@@ -68,7 +70,7 @@ def test_a_maps_scale_format_and_bad_texels_do_not_matter(model, tmp_path):
     clean, spoilt = model.embed(envmap=sky(1)), sky(1)
     spoilt[5, 5], spoilt[60, 20], spoilt[70, 90] = np.nan, -1e6, -np.inf
     spoilt[spoilt == np.nanmax(spoilt)] = np.inf
-    write_picture(tmp_path / "a.exr", spoilt, Photo(spoilt))
+    write_picture(tmp_path / "a.exr", Photo(spoilt))
     cv2.imwrite(str(tmp_path / "a.hdr"), sky(1)[..., ::-1])
     for source in (1e5 * sky(1), 1e-6 * sky(1), spoilt, tmp_path / "a.exr", tmp_path / "a.hdr"):
         assert model.embed(envmap=source).similarity(clean) > 0.99

@@ -10,7 +10,7 @@ PIXELS = np.random.default_rng(0).integers(0, 256, (12, 18, 3), np.uint8)
 
 
 def unchanged(photo):
-    return Picture(photo.linear()[0].permute(1, 2, 0).numpy(), photo)
+    return Picture(photo, lambda: [(slice(None), photo.unclipped()[0].permute(1, 2, 0))])
 
 
 @pytest.mark.parametrize("suffix", ["jpg", "png", "webp"])

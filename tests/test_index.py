@@ -17,7 +17,8 @@ from PIL import Image
 
 from demo.finder import GALLERY, GALLERY_INDEX
 from unilight import Index, UniLight, cli, poly_haven, store
-from unilight.images import display_codes, read_photo
+from unilight.gamut import display_codes
+from unilight.images import read_photo
 
 MAP = GALLERY / "envmap/00.exr"
 

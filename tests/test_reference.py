@@ -17,6 +17,7 @@ from bench.views import View
 from demo.finder import GALLERY
 from relight import Edit, Fixture, Light, Reference
 from relight.backdrop import Backdrop, Matte
+from relight.compositing import Composite
 from relight.hints import Layer
 from relight.probe import Probe
 from relight.upsampling import Canvas
@@ -101,7 +102,9 @@ def test_a_new_sky_shows_between_twigs_and_leaves_no_fringe(scene):
     geometry = replace(scene.geometry, photo=small, sky=sky, depth=1 + 99 * sky)
     red, ones = torch.tensor([0.5, 0, 0]).view(1, 3, 1, 1), torch.ones_like(small)
     backdrop = Backdrop(Matte.of(geometry), ones, red.expand(1, 3, 16, 32))
-    result = Canvas(photo, 0 * small[:, :2]).lit(Layer(ones, 0 * ones), None, backdrop)
+    result = (
+        Canvas(photo, 0 * small[:, :2]).lit(Composite(Layer(ones, 0 * ones), None, backdrop)).linear
+    )
     was_sky = np.asarray(drawing)[..., 2] > 200
     assert np.abs(result[was_sky] - [0.5, 0, 0]).max(1).mean() < 0.005
     assert result[..., 2].max() < 0.1

@@ -12,8 +12,9 @@ from bench.embedding.pairs import lamp_map, map_of
 from bench.render.spec import Camera, Sky, placed
 from bench.views import View
 from unilight import harmonics, sphere
-from unilight.images import Photo, write_picture
+from unilight.photo import Photo
 from unilight.sources import dominant_lights
+from unilight.writing import write_picture
 
 
 def lamp(*position):
@@ -84,7 +85,7 @@ def test_a_cycles_panorama_is_the_map_turned_to_its_camera(tmp_path, yaw, tilt):
     from bench.render.blender import Studio
 
     sky = (1 + sphere.directions(32)).permute(1, 2, 0).numpy()
-    write_picture(tmp_path / "sky.exr", sky, Photo(sky))
+    write_picture(tmp_path / "sky.exr", Photo(sky))
     camera = Camera(placed(yaw=yaw, tilt=tilt), 360, 192, 96)
     studio = Studio(tmp_path, tmp_path, samples=2)
     studio.scene.cycles.use_denoising = False

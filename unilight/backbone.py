@@ -6,7 +6,9 @@ from contextlib import nullcontext
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from transformers import Dinov2Config, Dinov2Model, logging
+from transformers import Dinov2Config, Dinov2Model
+
+from unilight.hub import pretrained
 
 TAPS = 4
 
@@ -23,8 +25,7 @@ class Backbone(nn.Module):
     def __init__(self, name: str | None) -> None:
         super().__init__()
         if name:
-            logging.disable_progress_bar()
-            self.model = Dinov2Model.from_pretrained(name)
+            self.model = pretrained(Dinov2Model.from_pretrained, name)
         else:
             with torch.random.fork_rng([]):
                 torch.manual_seed(0)

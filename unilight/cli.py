@@ -1,41 +1,25 @@
 """The `unilight` command."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from unilight.commands import run
+from unilight.commands import Device, Weights, printable, report, reporting, run
 
 app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,
     help="Search by light; make maps.",
 )
-Weights = Annotated[Path | None, typer.Option(help="A folder of other weights.")]
-Device = Annotated[str, typer.Option(help="cpu, cuda, mps or auto.")]
-
-
-def _printable(text: object) -> str:
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in str(text))
 
 
 def _report(problems: Sequence[object]) -> None:
     for problem in problems:
-        typer.echo(f"error: {_printable(problem)}", err=True)
-
-
-@contextmanager
-def _reporting() -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError) as error:
-        _report([error])
-        raise typer.Exit(1) from None
+        report(str(problem))
 
 
 def _check_one(*queries: object) -> None:
@@ -53,7 +37,7 @@ def index(
     device: Device = "cpu",
 ) -> None:
     """Embed what is new or changed in a folder."""
-    with _reporting():
+    with reporting():
         if not folder.is_dir():  # a mistyped name need not wait for the models
             raise NotADirectoryError(f"there is no folder {folder}")
 
@@ -62,7 +46,7 @@ def index(
         built = Index.build(folder, UniLight.load(weights, device), file=file, progress=True)
     _report(built.problems)
     held = ", ".join(f"{name} {count}" for name, count in built.counts.items()) or "nothing"
-    typer.echo(f"Embedded {built.embedded}. {_printable(built.file)} holds: {held}.")
+    typer.echo(f"Embedded {built.embedded}. {printable(built.file)} holds: {held}.")
     raise typer.Exit(bool(built.problems))
 
 
@@ -85,7 +69,7 @@ def search(
     device: Device = "cpu",
 ) -> None:
     """List the files whose light is most like the query's."""
-    with _reporting():
+    with reporting():
         _check_one(text, image, envmap, irradiance)
 
         from unilight import Index, UniLight
@@ -100,7 +84,7 @@ def search(
         return
     for match in matches:
         turn = "" if match.rotation_degrees is None else f"turn {match.rotation_degrees:+d}"
-        typer.echo(f"{match.score:6.3f}  {match.modality:10}  {turn:9}  {_printable(match.path)}")
+        typer.echo(f"{match.score:6.3f}  {match.modality:10}  {turn:9}  {printable(match.path)}")
     if not matches:
         typer.echo(f"The index holds no {modality or 'file'}.", err=True)
 
@@ -119,13 +103,13 @@ def generate(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
 ) -> None:
     """Make a 360° HDR map with the light of a description or a picture."""
-    with _reporting():
+    with reporting():
         _check_one(text, image, envmap, irradiance)
         if output.exists() and not overwrite:
             raise FileExistsError(f"{output} exists: pass --overwrite to replace it")
 
         from unilight.envmap import ENDINGS
-        from unilight.images import check_writable
+        from unilight.formats import check_writable
 
         check_writable(output, ENDINGS)
 
@@ -154,7 +138,7 @@ def fetch(
     from unilight import poly_haven
 
     problems = []
-    with _reporting():
+    with reporting():
         files = {name: folder / f"{name}.exr" for name in poly_haven.map_names()[:count]}
         folder.mkdir(parents=True, exist_ok=True)
     for name in tqdm([name for name in files if not files[name].exists()], "fetching", unit="map"):

@@ -7,7 +7,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from unilight.images import Photo, check_writable, display_codes, write_picture, write_radiance
+from unilight.formats import check_writable
+from unilight.gamut import display_codes
+from unilight.photo import Photo
+from unilight.writing import write_picture
 
 ENDINGS = (".exr", ".hdr")
 WIDTHS = (16, 8192)
@@ -26,7 +29,4 @@ class Envmap:
         """As EXR or Radiance HDR, by the name's ending."""
         file = Path(path)
         check_writable(file, ENDINGS)
-        if file.suffix.lower() == ".hdr":
-            write_radiance(file, self.linear)
-        else:
-            write_picture(file, self.linear, Photo(self.linear))
+        write_picture(file, Photo(self.linear))

@@ -1,11 +1,13 @@
 """What pretrained backbones make of pictures and words, token by token."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from torch import Tensor, nn
 
 from unilight.backbone import Backbone
+from unilight.hub import pretrained
 from unilight.modalities import Modality, display_of
 
 
@@ -19,11 +21,9 @@ class TextBackbone(nn.Module):
 
     def __init__(self, name: str) -> None:
         from sentence_transformers import SentenceTransformer  # seconds that photos need not wait
-        from transformers import logging
 
         super().__init__()
-        logging.disable_progress_bar()
-        self.model: Any = SentenceTransformer(name, device="cpu")
+        self.model: Any = pretrained(partial(SentenceTransformer, device="cpu"), name)
         self.width = self.model.get_embedding_dimension()
         self.requires_grad_(False).eval()
 

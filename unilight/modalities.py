@@ -8,7 +8,8 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from unilight import tone
-from unilight.images import Photo, Source, finite, read_photo
+from unilight.images import Source, read_photo
+from unilight.photo import Photo, finite
 from unilight.sphere import mean_radiance
 
 Modality = Literal["text", "image", "envmap", "irradiance"]

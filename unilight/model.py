@@ -17,8 +17,9 @@ from unilight.envmap import WIDTHS, Envmap
 from unilight.features import features_of
 from unilight.generation import MapPipeline
 from unilight.generator import MapGenerator
-from unilight.images import Photo, Source
+from unilight.images import Source
 from unilight.modalities import MODALITIES, Modality, picture_of, read_picture
+from unilight.photo import Photo
 from unilight.weights import load_model
 from unilight.words import clean_text
 

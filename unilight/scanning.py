@@ -4,11 +4,12 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from unilight.images import Photo, read_photo
+from unilight.formats import READABLE
+from unilight.images import read_photo
 from unilight.modalities import ENOUGH_PIXELS, Modality, is_two_to_one
+from unilight.photo import Photo
 from unilight.words import MAX_CHARACTERS, clean_text
 
-PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".avif", ".exr", ".hdr")
 TEXT_ENDING, IRRADIANCE_MARK = ".light.txt", ".irradiance"
 
 
@@ -20,7 +21,7 @@ def files_in(folder: Path, report: Callable[[OSError], None]) -> list[Path]:
         found += [
             Path(parent, name)
             for name in names
-            if name.lower().endswith((*PICTURE_ENDINGS, TEXT_ENDING)) and not name.startswith(".")
+            if name.lower().endswith((*READABLE, TEXT_ENDING)) and not name.startswith(".")
         ]
     return sorted(found)
 

@@ -24,6 +24,18 @@ def linear_from_srgb(srgb: Tensor) -> Tensor:
     return torch.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
 
 
+def linear_from_pq(signal: Tensor) -> Tensor:
+    """SMPTE ST 2084, with diffuse white (203 nits) at 1."""
+    root = signal ** (1 / 78.84375)
+    return 10000 / 203 * ((root - 0.8359375).clamp(min=0) / (18.8515625 - 18.6875 * root)) ** 6.2774
+
+
+def linear_from_hlg(signal: Tensor) -> Tensor:
+    """Hybrid log-gamma's scene light, with diffuse white (a signal of 0.75) at 1."""
+    bright = (((signal - 0.55991073) / 0.17883277).exp() + 0.28466892) / 12
+    return torch.where(signal <= 0.5, signal.square() / 3, bright) / 0.26496
+
+
 def encode(linear: Tensor) -> Tensor:
     """Display values from 0 to 1."""
     over = (linear - KNEE).clamp(0, WHITE - KNEE)

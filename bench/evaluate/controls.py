@@ -21,7 +21,8 @@ from relight.edit import SWITCHED_ON_COLOR
 from relight.softness import SPREAD_DEGREES
 from unilight import tone
 from unilight.color import linear_rgb
-from unilight.images import display_codes, read_photo
+from unilight.gamut import display_codes
+from unilight.images import read_photo
 
 DUSK = (0.1, 0.25, 0.6)  # the ambient light's strength, view by view in turn
 FILL = 0.2  # constant ambient light beside the key, as a share of its mean

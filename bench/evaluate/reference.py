@@ -20,7 +20,7 @@ from bench.stage import Stage
 from bench.train.reference_cases import description
 from bench.views import View, view_files
 from relight import Edit, Reference, Relighter
-from unilight.images import display_codes
+from unilight.gamut import display_codes
 
 SHEET_ROWS = 10
 MODALITIES = ("envmap", "image", "text", "brief_text")

@@ -20,7 +20,7 @@ from relight import Edit, Light, Relighter, Scene
 from relight.hints import light_hint
 from relight.layers import resized
 from unilight import tone
-from unilight.images import display_codes
+from unilight.gamut import display_codes
 
 
 @dataclass(frozen=True)

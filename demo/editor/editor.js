@@ -5,7 +5,7 @@ const isShown = () => element.checkVisibility(); // another tab may be in front
 const [stage, frame, after] = [$("#stage"), $("#frame"), $("#after")];
 
 let photo = null;
-const untouched = () => ({ ambient: 1, ambient_color: "6500K", softness: 0, lights: [], reference: null });
+const untouched = () => ({ ambient: 1, ambient_color: "6500K", softness: 0, exposure: 0, lights: [], reference: null });
 let controls = { ...untouched(), lamps: [], sampling: { steps: 1, guidance: 1, seed: 0 } };
 let history = []; // every finished state, the present one last
 let selected = 0;
@@ -15,8 +15,14 @@ function say(text, isError = false) {
   $("#message").classList.toggle("error", isError);
 }
 
-async function ask(call, request) {
+async function ask(call, request, again = true) {
   const reply = await server[call]({ token: photo?.token, ...request });
+  if (reply?.expired && again && photo.file && !request.path) {
+    // The server has forgotten the photo. The page still has its file, and the edit.
+    const asked = photo;
+    asked.token = (await ask("open_upload", { path: await uploaded(asked.file), replaces: asked.token })).token;
+    return ask(call, request, false);
+  }
   if (!reply || reply.error) throw new Error(reply?.error ?? "The server did not answer.");
   return reply;
 }
@@ -66,7 +72,7 @@ function showSlider(input, value, text = value) {
 }
 
 function showKelvin(input, color) {
-  const kelvin = color?.endsWith("K") && parseInt(color);
+  const kelvin = typeof color === "string" && color.endsWith("K") && parseInt(color);
   showSlider(input, kelvin || (color ? 6500 : 3400), kelvin ? color : color ? "colour" : "own");
 }
 
@@ -74,6 +80,17 @@ function fill(list, count, make) {
   while ($(list).children.length > count) $(list).lastChild.remove();
   while ($(list).children.length < count) $(list).append(make());
 }
+
+// What lies far outside the frame waits at the stage's edge.
+function position(node, { u, v }) {
+  const [x, y] = [frame.offsetLeft + u * frame.offsetWidth, frame.offsetTop + v * frame.offsetHeight];
+  const [left, top] = [clamp(x, 18, stage.offsetWidth - 18), clamp(y, 18, stage.offsetHeight - 18)];
+  Object.assign(node.style, { left: `${left}px`, top: `${top}px` });
+  node.classList.toggle("beyond", left !== x || top !== y);
+}
+
+// Only beside the photo: under it, scrolling would move the photo from beneath a finger.
+const reveal = (card) => getComputedStyle($("aside")).overflowY === "auto" && card.scrollIntoView({ block: "nearest", container: "nearest" });
 
 function showLight(light, index) {
   const [card, handle] = [$("#lights").children[index], $("#handles").children[index]];
@@ -85,14 +102,10 @@ function showLight(light, index) {
   showSlider($("[name=radius]", card), light.radius, light.radius.toFixed(2));
   showKelvin($("[name=kelvin]", card), light.color);
 
-  // A light far outside the frame waits at the stage's edge.
-  const x = frame.offsetLeft + light.u * frame.offsetWidth;
-  const y = frame.offsetTop + light.v * frame.offsetHeight;
-  const [left, top] = [clamp(x, 18, stage.offsetWidth - 18), clamp(y, 18, stage.offsetHeight - 18)];
-  Object.assign(handle.style, { left: `${left}px`, top: `${top}px` });
+  showKind(light, card);
+  position(handle, light);
   handle.textContent = index + 1;
   handle.ariaLabel = `Move light ${index + 1}`;
-  handle.classList.toggle("beyond", left !== x || top !== y);
   for (const node of [card, handle]) {
     node.classList.toggle("selected", index === selected);
     node.classList.toggle("off", !light.on);
@@ -107,6 +120,8 @@ function show() {
   showSlider($("#ambient"), controls.ambient, controls.ambient.toFixed(2));
   showKelvin($("#warmth"), controls.ambient_color);
   showSlider($("#softness"), controls.softness, controls.softness.toFixed(2));
+  showSlider($("#exposure"), controls.exposure, controls.exposure.toFixed(2));
+  showTarget();
   showLamps();
   showReference();
   for (const [name, value] of Object.entries(controls.sampling)) showSlider($(`[name=${name}]`), value);
@@ -165,13 +180,6 @@ const open = reporting(async (name, fetchPhoto) => {
   }
 });
 const openExample = (name) => open(name, () => ask("open_example", { name }));
-const openFile = (file) =>
-  open(file.name.replace(/\.\w+$/, ""), async () => ask("open_upload", { path: await uploaded(file), replaces: photo?.token }));
-
-async function uploaded(file) {
-  if (file.size > props.max_upload_mb * 2 ** 20) throw new Error(`${file.name} is over ${props.max_upload_mb} MB.`);
-  return (await upload(file)).path;
-}
 
 const addLight = reporting(async (place) => {
   const asked = photo;
@@ -182,7 +190,7 @@ const addLight = reporting(async (place) => {
   if (!controls.lights.length && controls.ambient === 1) controls.ambient = 0.5;
   selected = controls.lights.push(light) - 1;
   finished();
-  $("#lights").lastChild.scrollIntoView({ block: "nearest", container: "nearest" });
+  reveal($("#lights").lastChild);
 });
 
 function placeOf(event) {
@@ -207,36 +215,43 @@ function removeLight(node) {
 
 after.onclick = (event) => (tool === "pick" ? pickLamp : addLight)(placeOf(event));
 $("#add").onclick = () => addLight({ u: 0.2 + ((0.6 * controls.lights.length) % 0.7), v: 0.25 });
-$("#handles").onpointerdown = ({ target: handle, pointerId }) => {
-  const light = select(handle);
-  $("#lights").children[selected].scrollIntoView({ block: "nearest", container: "nearest" });
-  handle.setPointerCapture(pointerId);
-  handle.onpointermove = (event) => {
-    Object.assign(light, placeOf(event));
-    changed();
-  };
-  handle.onlostpointercapture = () => {
-    handle.onpointermove = null;
+// `grab` gives the place that a node within `holder` stands for. Pointer, finger and arrow keys move it.
+function draggable(holder, grab) {
+  holder.addEventListener("pointerdown", ({ target: node, pointerId }) => {
+    const place = grab(node);
+    node.setPointerCapture(pointerId);
+    node.onpointermove = (event) => {
+      Object.assign(place, placeOf(event), { exact: null });
+      changed();
+    };
+    node.onlostpointercapture = () => {
+      node.onpointermove = null;
+      finished();
+    };
+  });
+  holder.addEventListener("keydown", (event) => {
+    const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const place = grab(event.target);
+    Object.assign(place, { u: place.u + 0.02 * step[0], v: place.v + 0.02 * step[1], exact: null });
     finished();
-  };
-};
-$("#handles").onkeydown = (event) => {
-  const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
-  if (["Delete", "Backspace"].includes(event.key)) removeLight(event.target);
-  if (!step) return;
-  event.preventDefault();
-  const light = select(event.target);
-  light.u += 0.02 * step[0];
-  light.v += 0.02 * step[1];
-  finished();
-};
+  });
+}
+
+draggable($("#handles"), (handle) => {
+  const light = select(handle);
+  reveal($("#lights").children[selected]);
+  return light;
+});
+$("#handles").onkeydown = ({ key, target }) => ["Delete", "Backspace"].includes(key) && removeLight(target);
 
 const lightFields = {
   picker: ({ value }) => ({ color: value }),
   kelvin: ({ value }) => ({ color: `${value}K` }),
   intensity: ({ value }) => ({ intensity: 10 ** value }),
   radius: ({ value }) => ({ radius: +value }),
-  z: ({ value }) => ({ z: +value, in_front: false }),
+  z: ({ value }) => ({ z: +value, in_front: false, exact: null }),
   on: ({ checked }) => ({ on: checked }),
 };
 const photoFields = {
@@ -244,13 +259,15 @@ const photoFields = {
   warmth: ({ value }) => ({ ambient_color: `${value}K` }),
   tint: ({ value }) => ({ ambient_color: value }),
   softness: ({ value }) => ({ softness: +value }),
+  exposure: ({ value }) => ({ exposure: +value }),
 };
 $("aside").oninput = ({ target }) => {
   if (target.id in photoFields) Object.assign(controls, photoFields[target.id](target));
   else if (target.closest("#sampling")) controls.sampling[target.name] = +target.value;
   else if (target.closest(".light")) {
-    const fields = lightFields[target.name](target); // read first: selecting redraws the inputs
-    Object.assign(select(target.closest(".light")), fields);
+    const { value, checked } = target; // read first: selecting redraws the inputs
+    const light = select(target.closest(".light"));
+    Object.assign(light, lightFields[target.name]({ value, checked }, light));
   } else return;
   changed();
 };
@@ -269,28 +286,6 @@ $("#compare").onclick = ({ target }) => {
   $("#before").hidden = $("#split").hidden = !comparing;
 };
 $("#split").oninput = ({ target }) => frame.style.setProperty("--split", `${target.value}%`);
-
-$("#open").onclick = () => $("#file").click();
-$("#file").onchange = ({ target }) => {
-  if (target.files[0]) openFile(target.files[0]);
-  target.value = "";
-};
-document.addEventListener("dragover", (event) => event.preventDefault());
-document.addEventListener("drop", (event) => {
-  event.preventDefault();
-  if (event.dataTransfer.files[0] && isShown()) openFile(event.dataTransfer.files[0]);
-});
-
-$("#download").onclick = reporting(async () => {
-  const format = $("#format").value;
-  const download = `${photo.name}-relit.${format}`;
-  say(`Rendering ${photo.width} × ${photo.height}…`);
-  const { image } = await ask("export", { controls, format });
-  const href = URL.createObjectURL(await (await fetch(image)).blob());
-  Object.assign(document.createElement("a"), { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
-  say("");
-});
 
 new ResizeObserver(show).observe(stage);
 openExample(Object.keys(props.examples)[0]);

@@ -58,7 +58,7 @@ async function addLamp(call, request) {
   if (tool === "brush") painted = controls.lamps.length - 1;
   finished();
   await showMask(lamp);
-  $("#lamps").lastChild.scrollIntoView({ block: "nearest", container: "nearest" });
+  reveal($("#lamps").lastChild);
 }
 
 const pickLamp = reporting(async (place) => {

@@ -17,7 +17,7 @@ function useReference(reference) {
   // A preset's lights would hide it. Lights that the visitor has placed stay.
   const isPreset = Object.values(photo.presets).some(({ lights }) => JSON.stringify(lights) === JSON.stringify(controls.lights));
   const kept = { sky: controls.reference?.sky ?? false };
-  Object.assign(controls, untouched(), { lights: isPreset ? [] : controls.lights });
+  Object.assign(controls, untouched(), { exposure: controls.exposure, lights: isPreset ? [] : controls.lights });
   controls.reference = { strength: 1, rotation: 0, ...kept, ...reference };
   finished();
 }

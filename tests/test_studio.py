@@ -1,0 +1,144 @@
+"""Spots, softboxes, the sun and negative fill against Cycles, and the other studio controls."""
+
+import numpy as np
+import pytest
+from test_render import FLOOR, MATTE
+
+from bench.render import shapes
+from bench.render.placement import lamp_for
+from bench.render.spec import Camera, Part, Sky, placed
+from relight import Edit, Light
+from relight.space import WorldFromCanonical
+from unilight.photo import Photo
+from unilight.writing import write_picture
+
+CAMERA = Camera(placed((0, 0, 5)), 40.0, 96, 96)
+SPACE = WorldFromCanonical.of_view(CAMERA.world_from_camera, 40.0, 5.0)
+LUMP = Part(shapes.lump(np.random.default_rng(0)), placed((0.9, -0.7, 0), scale=0.7), MATTE)
+KEY = Light(position=(-0.6, 0.5, 1.1), radius=0.05)
+
+
+class Stage:
+    """A floor and a lump, in Cycles and as a photo whose shape is known."""
+
+    def __init__(self, folder, relighter):
+        from bench.render.blender import Studio
+
+        write_picture(folder / "even.exr", Photo(np.ones((8, 16, 3), np.float32)))
+        self.studio = Studio(folder, folder, samples=48)
+        self.studio.scene.cycles.use_denoising = False
+        self.studio.add((FLOOR, LUMP))
+        passes = self.studio.shoot(CAMERA, Sky("even.exr", 0))
+        self.even = passes["Combined"]
+        known = {"depth": passes["Depth"], "normals": passes["Normal"], "fov": 40}
+        self.scene = relighter.open(0.4 * self.even, **known)
+
+    def cycles(self, light):
+        import bpy
+        from mathutils import Matrix, Vector
+
+        lamp = lamp_for(SPACE, light.position, light.radius)
+        self.studio.hang(lamp)
+        owner = self.studio.switches[lamp].id_data
+        (thing,) = (
+            each
+            for each in bpy.data.objects
+            if each.type == "LIGHT" and each.data.node_tree == owner
+        )
+        back = Vector(SPACE.point(light.position) - SPACE.point(light.aim)).normalized()
+        across = Vector((0, 1, 0)).cross(back).normalized()  # the camera's up is the world's y
+        thing.rotation_euler = Matrix((across, back.cross(across), back)).transposed().to_euler()
+        thing.data.type = (
+            "SPOT" if light.cone else "AREA" if light.size else "SUN" if light.sun else "POINT"
+        )
+        data = thing.data
+        data.energy = np.pi if light.sun else lamp.watts / 4 if light.size else lamp.watts
+        if light.cone:
+            data.spot_size, data.spot_blend = np.radians(light.cone), light.feather
+        if light.size:
+            data.shape, (data.size, data.size_y) = "RECTANGLE", map(SPACE.length, light.size)
+        if light.sun:
+            data.angle = 2 * np.arcsin(light.radius / np.linalg.norm(light.position))
+        return self.studio.shoot(CAMERA, lamp=lamp)["Combined"].mean(2)
+
+    def ours(self, light, ambient=0):
+        return self.scene.render(Edit(ambient=ambient, lights=[light])).linear.mean(2)
+
+
+@pytest.fixture(scope="module")
+def stage(tmp_path_factory, relighter):
+    return Stage(tmp_path_factory.mktemp("studio"), relighter)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        {"cone": 60, "feather": 0.1},
+        {"cone": 70, "feather": 0.9, "aim": (0.4, 0.2, 0)},
+        {"cone": 50, "radius": 0.2},
+        {"size": (1.0, 1.0)},
+        {"size": (0.4, 1.6), "aim": (0.5, 0, 0)},
+        {"sun": True},
+    ],
+    ids=str,
+)
+def test_a_shaped_light_matches_cycles(stage, shape):
+    """A photo does not tell its paint from its exposure, so a plain light sets the scale."""
+    light = Light(**dict(KEY) | shape)
+    scale = stage.cycles(KEY).mean() / stage.ours(KEY).mean()
+    truth = stage.cycles(light)
+    error, unshaped = (
+        np.abs(scale * stage.ours(each) - truth).mean() / truth.mean() for each in (light, KEY)
+    )
+    print(shape, error, unshaped)
+    assert error < 0.2 and error < 0.6 * unshaped
+
+
+def test_negative_fill_matches_a_black_sphere_in_cycles(stage):
+    import bpy
+
+    flag = Light(position=(-1.5, 0, 0.8), radius=0.7, negative=True)
+    bpy.ops.mesh.primitive_uv_sphere_add(
+        radius=SPACE.length(0.7), location=SPACE.point(flag.position)
+    )
+    sphere = bpy.context.object
+    sphere.visible_camera = False
+    sphere.data.materials.append(black := bpy.data.materials.new("black"))
+    black.node_tree.nodes.clear()
+    truth = (stage.studio.shoot(CAMERA, Sky("even.exr", 0))["Combined"] / stage.even).mean(2)
+    bpy.data.objects.remove(sphere)
+    ours = stage.ours(flag, 1) / (0.4 * stage.even.mean(2))
+    ours, truth = (each.reshape(12, 8, 12, 8).mean((1, 3)) for each in (ours, truth))
+    assert truth.min() < 0.75 and np.abs(ours - truth).mean() < 0.25 * (1 - truth).mean()
+
+
+def test_subject_and_background_share_a_light(scene):
+    whole, subject, background = (
+        scene.render(Edit(ambient=0, lights=[Light(position=(0.3, 0.3, 2), only=only)])).linear
+        for only in (None, "subject", "background")
+    )
+    np.testing.assert_allclose(subject + background, whole, atol=1e-5)
+    face, wall = np.s_[90:140, 130:180], np.s_[20:80, 260:290]
+    assert subject[face].mean() > 0.95 * whole[face].mean()
+    assert subject[wall].mean() < 0.05 * whole[wall].mean()
+
+
+@pytest.mark.parametrize("lights", [[], [KEY]])
+def test_a_stop_of_exposure_doubles_everything(scene, lights):
+    once, twice = (scene.render(Edit(lights=lights, exposure=stops)).linear for stops in (0, 1))
+    np.testing.assert_allclose(twice, 2 * once, rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"aim": (1, 0, 0)}, "aim needs"),
+        ({"feather": 1}, "feather needs"),
+        ({"sun": True, "cone": 30}, "one of"),
+        ({"cone": 30, "aim": (0, 0, 1)}, "itself"),
+        ({"sun": True, "position": (0, 0, 0)}, "no direction"),
+    ],
+)
+def test_settings_that_would_do_nothing_are_refused(fields, words):
+    with pytest.raises(ValueError, match=words):
+        Light(**{"position": (0, 0, 1)} | fields)
