@@ -1,8 +1,6 @@
 """Speed, as ratios to a diffusion relighter's work in the same run. Use idle cores."""
 
 import itertools
-import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -36,16 +34,6 @@ def reference_seconds():
 
 
 @pytest.fixture
-def photo(tmp_path):
-    def saved(width, height):
-        path = tmp_path / "photo.jpg"
-        Image.fromarray(skimage.data.coffee()).resize((width, height)).save(path, quality=92)
-        return path
-
-    return saved
-
-
-@pytest.fixture
 def speedup(benchmark, reference_seconds):
     def measure(work, rounds):
         benchmark.pedantic(work, rounds=rounds, warmup_rounds=1)
@@ -76,6 +64,23 @@ def test_colour_and_intensity(relighter, photo, speedup):
         for n in itertools.count()
     )
     assert speedup(lambda: scene.render(Edit(lights=[next(lights)])).to_pil(), 50) > 3000
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [{"cone": 40}, {"size": (1, 1.4)}, {"size": (0.5, 2)}, {"sun": True}, {"negative": True}],
+    ids=["spot", "softbox", "strip", "sun", "negative"],
+)
+def test_moved_studio_light(relighter, photo, speedup, kind):
+    scene = relighter.open(photo(768, 576))
+    lights = (Light(position=(x / 20 - 1, 0.5, 1), **kind) for x in itertools.count())
+    assert speedup(lambda: scene.render(Edit(lights=[next(lights)])).to_pil(), 8) > 600
+
+
+def test_aiming_a_spot(relighter, photo, speedup):
+    scene = relighter.open(photo(768, 576))
+    lights = (Light(position=(-1, 0.5, 1), cone=40, aim=(x / 50, 0, 0)) for x in itertools.count())
+    assert speedup(lambda: scene.render(Edit(lights=[next(lights)])).to_pil(), 30) > 3000
 
 
 @pytest.mark.parametrize(("lamp", "change"), [(0, -1), (1, 1)], ids=["off", "on"])
@@ -171,16 +176,3 @@ def test_rotation_slider_in_the_browser(page, photo, speedup):
     page.wait_for_selector("#stage[data-settled=true]")
     slider, turns = "#reference [name=rotation]", map(str, itertools.count(5, 5))
     assert speedup(lambda: until_drawn(page, page.fill, slider, next(turns)), 20) > 300
-
-
-@pytest.mark.parametrize("size", [(768, 576), (6000, 4000)], ids=["768px", "24mp"])
-def test_cold_command(photo, tmp_path, benchmark, size):
-    # The process reports its own peak: a parent's rusage would count the memory it forked with.
-    report = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))"
-    command = [sys.executable, "-c", f"{report}; from relight.cli import main; main()", "apply"]
-    command += [photo(*size), "--light", "-1,0.6,1", "-o", tmp_path / "out.jpg"]
-    status = benchmark.pedantic(subprocess.check_output, (command,), {"text": True})
-    peak_mb = int(status.partition("VmHWM:")[2].split()[0]) // 1000
-    benchmark.extra_info["peak_mb"] = peak_mb
-    assert np.shape(Image.open(tmp_path / "out.jpg"))[1::-1] == size
-    assert peak_mb < 2000

@@ -14,6 +14,11 @@ from demo.shelf import Shelf
 from relight import Relighter
 
 WAITING = 32  # searches and maps
+# Gradio's margins take a quarter of a phone's width, and its overflow rules would unpin the photo.
+PHONE_CSS = """@media (max-width: 820px) {
+  .gradio-container, .gradio-container :has(.editor) { overflow: visible !important; }
+  .gradio-container :has(.tabs, .editor) { padding-inline: 2px !important; }
+}"""
 
 
 def launch(relighter: Relighter, finder: Finder | None = None, **options: Any) -> gr.Blocks:
@@ -42,6 +47,7 @@ def launch(relighter: Relighter, finder: Finder | None = None, **options: Any) -
     )
     page.queue(max_size=WAITING, api_open=False).launch(
         theme=theme,
+        css=PHONE_CSS,
         max_file_size=f"{MAX_UPLOAD_MB}mb",
         footer_links=[],
         ssr_mode=False,

@@ -28,7 +28,7 @@ def _write_mp4(path: Path, frames: Iterator[Image.Image], size: tuple[int, int],
         codec.width, codec.height = (side + side % 2 for side in size)  # as H.264 needs
         codec.colorspace, codec.color_primaries, codec.color_trc = BT_709, BT_709, SRGB_CURVE
         for frame in frames:
-            even = np.pad(frame, ((0, size[1] % 2), (0, size[0] % 2), (0, 0)), "edge")
+            even = np.pad(np.asarray(frame), ((0, size[1] % 2), (0, size[0] % 2), (0, 0)), "edge")
             picture = av.VideoFrame.from_ndarray(even, "rgb24")
             file.mux(stream.encode(picture.reformat(format="yuv420p", dst_colorspace="ITU709")))
         file.mux(stream.encode())

@@ -1,6 +1,7 @@
 """JSON as people type and save it."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 MAX_BYTES = 100_000_000  # an edit with a large map embedded
@@ -8,7 +9,7 @@ MAX_TYPED_CHARACTERS = 300_000  # the lenient parser is slow
 STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
 
 
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _once_each(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in pairs:
         if key in fields:

@@ -120,3 +120,5 @@ def test_a_phone_fits_the_page_and_drags_by_touch(page, demo_url, theme):
     phone.wait_for_selector("#undo:enabled")
     assert np.abs(shown(phone) - before).mean() > 5
     assert phone.evaluate("document.documentElement.scrollWidth") <= size["width"]
+    phone.locator("#films").scroll_into_view_if_needed()
+    assert phone.locator("#stage").bounding_box()["y"] >= 0  # the photo stays in sight

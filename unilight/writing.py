@@ -59,7 +59,7 @@ def _write_heic(path: Path, codes: np.ndarray, profile: bytes) -> None:
 
     mode = "RGBA"[: codes.shape[2]] + (";16" if codes.dtype == np.uint16 else "")
     settings = {"quality": 90, "icc_profile": profile, "enc_params": {"preset": "veryfast"}}
-    pillow_heif.encode(mode, codes.shape[1::-1], codes.tobytes(), path, **settings)
+    pillow_heif.encode(mode, (codes.shape[1], len(codes)), codes.tobytes(), path, **settings)
 
 
 def _write_by_libvips(path: Path, bands: np.ndarray, profile: bytes, ending: str) -> None:

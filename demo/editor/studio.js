@@ -2,7 +2,7 @@
 const PLAIN = { cone: null, size: null, sun: false, negative: false };
 const KINDS = {
   bulb: {},
-  spot: { cone: 40 },
+  spot: { cone: 30 },
   softbox: { size: [1, 1.5] },
   sun: { sun: true, intensity: 1.2, radius: 0.05 },
   negative: { negative: true, intensity: 1, radius: 1, color: "6500K" },
