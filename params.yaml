@@ -27,7 +27,7 @@ profiles:
       schedule: {steps: 5000, batch: 48, learning_rate: 0.0015, validate_every: 1250}
     controls:
       model: {width: 128, layers: 3, heads: 4}
-      revision: cd288c12ac2fd428e1560deb228243e116d52995
+      revision: &shipped cd288c12ac2fd428e1560deb228243e116d52995
       shares: {lamps: 2, lights: 7, soft: 1}
       reuse: {lamps: 8, lights: 4, soft: 6}
       schedule: {steps: 1600, batch: 70, learning_rate: 0.001, validate_every: 1600}
@@ -60,6 +60,7 @@ profiles:
       items: 1200
       schedule: {steps: 150, batch: 48, learning_rate: 0.0001, validate_every: 150}
     reference:
+      revision: *shipped
       reuse: 4
       schedule: {steps: 2400, batch: 48, learning_rate: 0.002, validate_every: 2400}
 

@@ -134,8 +134,8 @@ class LightTransformer(ModelMixin, ConfigMixin):
             self.softness = Branch(shared, SOFTNESS_CUES, SOFTNESS_FILTERS, width, boldness=0.3)
             self.lamp = Branch(shared, LAMP_CUES, LAMP_FILTERS, width, boldness=1.0)
         if token_width:
-            cues, parts = REFERENCE_CUES + hedging, 2 + hedging
-            self.reference = Branch(shared, cues, REFERENCE_FILTERS, width, 0.5, parts)
+            parts = 2 + hedging
+            self.reference = Branch(shared, REFERENCE_CUES, REFERENCE_FILTERS, width, 0.5, parts)
             self.reference_tokens = nn.Linear(token_width, width)
 
     def forward(self, noisy: Tensor, sigma: Tensor, conditions: Conditions, keep: Tensor) -> Tensor:
@@ -195,9 +195,7 @@ class LightTransformer(ModelMixin, ConfigMixin):
             raise ValueError("these weights know no references: train the reference stage on them")
         assert conditions.reference
         scene, reference = _scene_planes(conditions), conditions.reference
-        planes = [_own_light(conditions), reference.planes]
-        planes += [grey(reference.undoing)] * self.config.hedging
-        light = torch.cat(planes, 1) * keep[:, None, None, None]
+        light = torch.cat([_own_light(conditions), reference.planes], 1) * keep[:, None, None, None]
         *levels, grid = self.reference.encode(stacked(scene, signal, light))
         tokens = self.reference_tokens(F.layer_norm(reference.tokens, reference.tokens.shape[1:]))
         tokens = tokens.masked_fill(~keep[:, None, None], -1)

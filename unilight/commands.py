@@ -1,6 +1,5 @@
 """What the commands share: some options, and errors that take one line."""
 
-import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -39,7 +38,6 @@ def reporting() -> Iterator[None]:
 
 
 def run(app: typer.Typer) -> None:
-    logging.getLogger("pyvips").addHandler(logging.NullHandler())  # its warnings repeat our errors
     try:
         raise SystemExit(app(standalone_mode=False))
     except typer.TyperException as error:  # a usage error, without the usage text above it

@@ -84,7 +84,7 @@ def main() -> None:
         token_width=embedding.encoder.config.token_width,
         hedging=True,
     )
-    for name, weights in started(model, start).named_parameters():
+    for name, weights in started(started(model, params.get("revision")), start).named_parameters():
         weights.requires_grad_(name.startswith("reference"))
     task = ReferenceTask(
         ReferenceCases(read, embedding, stage.data / "assets"),
