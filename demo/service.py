@@ -103,6 +103,8 @@ class Service:
 
     def open_example(self, request: Json) -> Json:
         name = request["name"]
+        if name not in EXAMPLES:
+            raise ValueError("There is no such example.")
         lamps = [self._lamp({"token": name}, Mask.read(path)) for path in EXAMPLES[name].masks]
         return self._opened(name) | {"preset": EXAMPLES[name].preset, "lamps": lamps, "spots": []}
 

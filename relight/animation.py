@@ -47,6 +47,6 @@ class Sweep(BaseModel):
             raise ValueError(f"there is no such light to move: the edit has {len(lights)}")
         moved, edits = lights[self.light], []
         for place in self._places(moved.position):
-            lights[self.light] = moved.model_copy(update={"position": tuple(place.tolist())})
+            lights[self.light] = Light.model_validate(dict(moved) | {"position": place.tolist()})
             edits.append(edit.model_copy(update={"lights": tuple(lights)}))
         return edits

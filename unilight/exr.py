@@ -82,6 +82,7 @@ def write_exr(
     header = {"compression": OpenEXR.ZIP_COMPRESSION, "chromaticities": chromaticities or REC_709}
     planes = {name: np.ascontiguousarray(plane) for name, plane in channels.items()}
     try:
-        OpenEXR.File(header, planes).write(str(path))
+        with path.open("wb") as file:
+            OpenEXR.File(header, planes).write(file)
     except RuntimeError as error:
         raise OSError(f"cannot write the EXR file: {error}") from None
