@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from bench.render.blender import FIRST_FIXTURE_INDEX, Studio
 from bench.render.shard import draw_scene
-from bench.render.spec import Camera, Sky
+from bench.render.spec import FIRST_FIXTURE_INDEX, Camera, Sky
+from bench.render.studio import Studio
 from bench.stage import Stage
 from bench.views import View
 from unilight.color import linear_rgb

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -19,7 +18,6 @@ FRAMES, FRAME_SIDE = 48, 960
 
 IDLE_SECONDS, DOWNLOAD_SECONDS = 3600, 600
 PHOTO_BYTES, REFERENCE_BYTES, DOWNLOAD_BYTES = 5_000_000_000, 500_000_000, 4_000_000_000
-Result = TypeVar("Result")
 
 
 class Workers:
@@ -28,7 +26,7 @@ class Workers:
     def __init__(self, threads: int, line: int) -> None:
         self._pool, self._places = ThreadPoolExecutor(threads), threading.Semaphore(threads + line)
 
-    def run(self, work: Callable[[], Result]) -> Result:
+    def run[Result](self, work: Callable[[], Result]) -> Result:
         if not self._places.acquire(blocking=False):
             raise ValueError("The server is busy with other visitors. Try again in a minute.")
         try:

@@ -45,7 +45,7 @@ def _readme() -> str:
         "short_description": "Place lights in a photo, and keep its own pixels",
         "sdk": "gradio",
         "sdk_version": metadata.version("gradio"),
-        "python_version": "3.11",
+        "python_version": "3.14",
         "app_file": "app.py",
         "suggested_hardware": "cpu-basic",
         "fullWidth": True,

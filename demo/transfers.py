@@ -6,7 +6,6 @@ import shutil
 import weakref
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from gradio.utils import get_upload_folder
 
@@ -14,7 +13,6 @@ from demo.limits import DOWNLOAD_BYTES, DOWNLOAD_SECONDS
 from demo.vault import Vault
 from unilight.errors import explain
 
-Read = TypeVar("Read")
 SALT = re.compile(r"^[0-9a-f]{32}-")  # which the page puts before a name, so no upload is shared
 
 
@@ -23,7 +21,7 @@ def name_of(path: Path) -> str:
     return SALT.sub("", path.name)
 
 
-def uploaded(where: str, read: Callable[[Path], Read]) -> Read:
+def uploaded[Read](where: str, read: Callable[[Path], Read]) -> Read:
     """What `read` makes of an uploaded file. One that the editor sent is then deleted."""
     path = Path(where).resolve()
     if not path.is_relative_to(Path(get_upload_folder()).resolve()) or not path.is_file():

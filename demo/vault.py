@@ -5,11 +5,8 @@ import threading
 import time
 import weakref
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 from cachetools import TTLCache
-
-Kept = TypeVar("Kept")
 
 
 class Expired(ValueError):
@@ -23,7 +20,7 @@ def _sweep(vault: "weakref.ref[Vault]", seconds: float) -> None:
         time.sleep(seconds)
 
 
-class Vault(Generic[Kept]):
+class Vault[Kept]:
     """A thing goes when it has lain unused, though nobody calls, or when newer ones need room."""
 
     def __init__(self, what: str, room: int, seconds: float, size: Callable[[Kept], int]) -> None:

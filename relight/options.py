@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from relight.edit import Edit, Fixture, Light, Reference
 
 Fields = dict[str, object]
-Value = TypeVar("Value", "Light", "Fixture")
 LIGHT_FORM = "X,Y,Z[,KEY=VALUE]..."
 FIXTURE_FORM = "MASK[,change=C,color=C,lit=yes|no]"
 REFERENCE_OPTIONS = "--text, --image, --envmap and --irradiance"
@@ -22,7 +21,9 @@ def _value(key: str, text: str) -> str | list[str]:
     return re.split("[,x×]", text) if is_rgb or key in ("aim", "size") else text
 
 
-def _parse(option: str, text: str, kind: "type[Value]", first: Callable[[str], Fields]) -> "Value":
+def _parse[Value: (Light, Fixture)](
+    option: str, text: str, kind: "type[Value]", first: Callable[[str], Fields]
+) -> "Value":
     """A leading value, which `first` reads, and then settings as `,key=value`."""
     from unilight.errors import explain
 

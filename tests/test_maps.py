@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from bench.render import shapes
 from bench.render.spec import Camera, Material, Part, Sky, placed
+from bench.render.studio import Studio
 from unilight import UniLight, cli, harmonics, map_code
 from unilight.images import read_photo
 from unilight.moments import smooth_maps
@@ -79,8 +80,6 @@ def test_a_map_has_a_compact_sun_no_seam_and_even_poles(model):
 
 @pytest.mark.parametrize(("side", "ending"), [("left", "exr"), ("right", "hdr")])
 def test_cycles_finds_the_light_on_the_named_side(model, tmp_path, side, ending):
-    from bench.render.blender import Studio
-
     envmap = model.generate_envmap(model.embed(text=f"hard low sun from the {side}"), 256)
     envmap.save(tmp_path / f"map.{ending}")
     pose = np.eye(4)  # it looks along +x, where Blender puts a map's centre

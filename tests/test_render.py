@@ -7,7 +7,8 @@ import pytest
 
 from bench.render import fixtures, shapes
 from bench.render.placement import lamp_for
-from bench.render.spec import Camera, Lamp, Material, Part, placed
+from bench.render.spec import FIRST_FIXTURE_INDEX, Camera, Lamp, Material, Part, placed
+from bench.render.studio import Studio
 from bench.views import View
 from relight.space import WorldFromCanonical, subject_depth
 
@@ -17,10 +18,7 @@ OVERHEAD = Camera(placed((0, 0, 5)), 40.0, 33, 33)
 
 
 def shoot(folder, parts, camera, position, radius=0.05, intensity=1.0):
-    from bench.render.blender import Studio
-
-    studio = Studio(folder, folder, samples=384)
-    studio.scene.cycles.use_denoising = False  # it is not linear
+    studio = Studio(folder, folder, samples=384, denoise=False)  # it is not linear
     studio.add(parts)
     depth = studio.shoot(camera)["Depth"][..., 0]
     distance = subject_depth(depth, depth > 1e4)
@@ -52,8 +50,6 @@ def test_a_moved_scaled_and_rotated_scene_renders_the_same(tmp_path):
 
 
 def test_a_picture_owes_nothing_to_earlier_scenes_or_other_lamps(tmp_path):
-    from bench.render.blender import Studio
-
     left, right = (Lamp((x, 0.0, 1.0), 40.0, 0.1) for x in (-1.0, 1.0))
     studio = Studio(tmp_path, tmp_path, samples=2)
     studio.add((FLOOR,))
@@ -78,13 +74,10 @@ def test_views_round_trip(tmp_path):
 
 
 def test_a_shade_shapes_its_fixtures_light_and_each_has_its_own_switch(tmp_path):
-    from bench.render.blender import FIRST_FIXTURE_INDEX, Studio
-
     rng = np.random.default_rng(0)
     dome = fixtures.dome(rng, fixtures.aimed((-0.8, 0, 1), (0, 0, -1)), 0.2)
     panel = fixtures.panel(rng, fixtures.aimed((0.8, 0, 1), (0, 0, -1)), (0.1, 0.1), 0.02)
-    studio = Studio(tmp_path, tmp_path, samples=64)
-    studio.scene.cycles.use_denoising = False
+    studio = Studio(tmp_path, tmp_path, samples=64, denoise=False)
     studio.add((FLOOR,))
     studio.install((dome, panel))
     dark = studio.shoot(OVERHEAD)

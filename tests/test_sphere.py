@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from bench.embedding.pairs import lamp_map, map_of
 from bench.render.spec import Camera, Sky, placed
+from bench.render.studio import Studio
 from bench.views import View
 from unilight import harmonics, sphere
 from unilight.photo import Photo
@@ -82,13 +83,10 @@ def test_the_threshold_falls_until_it_finds_a_faint_light():
 
 @pytest.mark.parametrize(("yaw", "tilt"), [(0.0, math.pi / 2), (2.0, 1.1)])
 def test_a_cycles_panorama_is_the_map_turned_to_its_camera(tmp_path, yaw, tilt):
-    from bench.render.blender import Studio
-
     sky = (1 + sphere.directions(32)).permute(1, 2, 0).numpy()
     write_picture(tmp_path / "sky.exr", Photo(sky))
     camera = Camera(placed(yaw=yaw, tilt=tilt), 360, 192, 96)
-    studio = Studio(tmp_path, tmp_path, samples=2)
-    studio.scene.cycles.use_denoising = False
+    studio = Studio(tmp_path, tmp_path, samples=2, denoise=False)
     picture = studio.shoot(camera, Sky("sky.exr", 0.7))["Combined"]
     facts = {
         "ambient": {"map": "sky.exr", "yaw_radians": 0.7, "gain": 1},

@@ -1,65 +1,58 @@
 """Spots, softboxes, the sun and negative fill against Cycles, and the other studio controls."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from test_render import FLOOR, MATTE
 
 from bench.render import shapes
 from bench.render.placement import lamp_for
-from bench.render.spec import Camera, Part, Sky, placed
+from bench.render.spec import Camera, Material, Part, Sky, placed, vector
+from bench.render.studio import Studio
 from relight import Edit, Light
 from relight.space import WorldFromCanonical
 from unilight.photo import Photo
 from unilight.writing import write_picture
 
-CAMERA = Camera(placed((0, 0, 5)), 40.0, 96, 96)
+UPRIGHT = placed(tilt=np.pi / 2)  # so that a softbox's height is along the world's
+CAMERA = Camera(UPRIGHT @ placed((0, 0, 5)), 40.0, 96, 96)
 SPACE = WorldFromCanonical.of_view(CAMERA.world_from_camera, 40.0, 5.0)
 LUMP = Part(shapes.lump(np.random.default_rng(0)), placed((0.9, -0.7, 0), scale=0.7), MATTE)
 KEY = Light(position=(-0.6, 0.5, 1.1), radius=0.05)
 
 
 class Stage:
-    """A floor and a lump, in Cycles and as a photo whose shape is known."""
+    """A wall and a lump, in Cycles and as a photo whose shape is known."""
 
     def __init__(self, folder, relighter):
-        from bench.render.blender import Studio
-
         write_picture(folder / "even.exr", Photo(np.ones((8, 16, 3), np.float32)))
-        self.studio = Studio(folder, folder, samples=48)
-        self.studio.scene.cycles.use_denoising = False
-        self.studio.add((FLOOR, LUMP))
-        passes = self.studio.shoot(CAMERA, Sky("even.exr", 0))
-        self.even = passes["Combined"]
-        known = {"depth": passes["Depth"], "normals": passes["Normal"], "fov": 40}
-        self.scene = relighter.open(0.4 * self.even, **known)
+        self.folder = folder
+        passes = self.studio().shoot(CAMERA, Sky("even.exr", 0))
+        self.even, normals = passes["Combined"], passes["Normal"] @ UPRIGHT[:3, :3]
+        self.scene = relighter.open(0.4 * self.even, depth=passes["Depth"], normals=normals, fov=40)
+
+    def studio(self):
+        studio = Studio(self.folder, self.folder, samples=48, denoise=False)
+        studio.add(
+            [
+                replace(each, world_from_part=UPRIGHT @ each.world_from_part)
+                for each in (FLOOR, LUMP)
+            ]
+        )
+        return studio
 
     def cycles(self, light):
-        import bpy
-        from mathutils import Matrix, Vector
-
         lamp = lamp_for(SPACE, light.position, light.radius)
-        self.studio.hang(lamp)
-        owner = self.studio.switches[lamp].id_data
-        (thing,) = (
-            each
-            for each in bpy.data.objects
-            if each.type == "LIGHT" and each.data.node_tree == owner
-        )
-        back = Vector(SPACE.point(light.position) - SPACE.point(light.aim)).normalized()
-        across = Vector((0, 1, 0)).cross(back).normalized()  # the camera's up is the world's y
-        thing.rotation_euler = Matrix((across, back.cross(across), back)).transposed().to_euler()
-        thing.data.type = (
-            "SPOT" if light.cone else "AREA" if light.size else "SUN" if light.sun else "POINT"
-        )
-        data = thing.data
-        data.energy = np.pi if light.sun else lamp.watts / 4 if light.size else lamp.watts
+        aimed = replace(lamp, facing=vector(SPACE.point(light.aim) - lamp.position))
         if light.cone:
-            data.spot_size, data.spot_blend = np.radians(light.cone), light.feather
+            lamp = replace(aimed, cone=(np.radians(light.cone), light.feather))
         if light.size:
-            data.shape, (data.size, data.size_y) = "RECTANGLE", map(SPACE.length, light.size)
+            lamp = replace(aimed, watts=lamp.watts / 4, size_m=tuple(map(SPACE.length, light.size)))
         if light.sun:
-            data.angle = 2 * np.arcsin(light.radius / np.linalg.norm(light.position))
-        return self.studio.shoot(CAMERA, lamp=lamp)["Combined"].mean(2)
+            width = 2 * np.arcsin(light.radius / np.linalg.norm(light.position))
+            lamp = replace(aimed, watts=np.pi, sun_radians=width)
+        return self.studio().shoot(CAMERA, lamp=lamp)["Combined"].mean(2)
 
     def ours(self, light, ambient=0):
         return self.scene.render(Edit(ambient=ambient, lights=[light])).linear.mean(2)
@@ -90,23 +83,14 @@ def test_a_shaped_light_matches_cycles(stage, shape):
     error, unshaped = (
         np.abs(scale * stage.ours(each) - truth).mean() / truth.mean() for each in (light, KEY)
     )
-    print(shape, error, unshaped)
     assert error < 0.2 and error < 0.6 * unshaped
 
 
 def test_negative_fill_matches_a_black_sphere_in_cycles(stage):
-    import bpy
-
-    flag = Light(position=(-1.5, 0, 0.8), radius=0.7, negative=True)
-    bpy.ops.mesh.primitive_uv_sphere_add(
-        radius=SPACE.length(0.7), location=SPACE.point(flag.position)
-    )
-    sphere = bpy.context.object
-    sphere.visible_camera = False
-    sphere.data.materials.append(black := bpy.data.materials.new("black"))
-    black.node_tree.nodes.clear()
-    truth = (stage.studio.shoot(CAMERA, Sky("even.exr", 0))["Combined"] / stage.even).mean(2)
-    bpy.data.objects.remove(sphere)
+    flag, studio = Light(position=(-1.5, 0, 0.8), radius=0.7, negative=True), stage.studio()
+    ball = shapes.sheets(SPACE.length(flag.radius) * shapes.sphere_points(16))
+    studio.add([Part(ball, placed(SPACE.point(flag.position)), Material((0, 0, 0), specular=0))])
+    truth = (studio.shoot(CAMERA, Sky("even.exr", 0))["Combined"] / stage.even).mean(2)
     ours = stage.ours(flag, 1) / (0.4 * stage.even.mean(2))
     ours, truth = (each.reshape(12, 8, 12, 8).mean((1, 3)) for each in (ours, truth))
     assert truth.min() < 0.75 and np.abs(ours - truth).mean() < 0.25 * (1 - truth).mean()

@@ -2,12 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
-
-Model = TypeVar("Model")
 
 
-def pretrained(load: Callable[..., Model], name: str) -> Model:
+def pretrained[Model](load: Callable[..., Model], name: str) -> Model:
     """`load` takes the name and `local_files_only`, as `from_pretrained` does."""
     from transformers import logging
 

@@ -2,13 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 
 FORMAT_VERSION = 1
-Model = TypeVar("Model")
 
 
 def save_model(model: Any, path: Path) -> None:
@@ -18,7 +17,7 @@ def save_model(model: Any, path: Path) -> None:
     save_file(tensors, path, {"header": json.dumps(header)})
 
 
-def load_model(kind: type[Model], path: Path) -> Model:
+def load_model[Model](kind: type[Model], path: Path) -> Model:
     try:
         with safe_open(path, "pt") as file:
             header = json.loads((file.metadata() or {}).get("header", "{}"))

@@ -10,11 +10,10 @@ import numpy as np
 import OpenEXR
 from mathutils import Matrix, Vector
 
-from bench.render.spec import Camera, Fixture, Lamp, Material, Mesh, Part, Sky
+from bench.render.spec import FIRST_FIXTURE_INDEX, Camera, Fixture, Lamp, Material, Mesh, Part, Sky
 
 CONTENTS = ("objects", "meshes", "materials", "images", "lights", "cameras", "worlds")
 DRAFT_SAMPLES = 8  # below this the better denoiser would be a third of the cost
-FIRST_FIXTURE_INDEX = 2  # object indices 0 and 1 mark the subject
 LIGHT_PASSES = (
     "diffuse_direct",
     "diffuse_indirect",
@@ -96,10 +95,12 @@ def _make_opaque(material: Any, rng: np.random.Generator) -> None:
     _record(material.node_tree)
 
 
-class Studio:
+class Scene:
     """One loaded scene. RELIGHT_CYCLES_DEVICE picks a GPU backend such as CUDA, OPTIX or METAL."""
 
-    def __init__(self, assets: Path, scratch: Path, samples: int, threads: int = 1) -> None:
+    def __init__(
+        self, assets: Path, scratch: Path, samples: int, threads: int, denoise: bool
+    ) -> None:
         # Emptied rather than reset, so that Cycles keeps its device and kernels between scenes.
         bpy.data.batch_remove([block for kind in CONTENTS for block in getattr(bpy.data, kind)])
         self.assets, self.scene = assets.resolve(), bpy.context.scene
@@ -107,7 +108,7 @@ class Studio:
         self.placed: list[tuple[Any, Part]] = []
         self.switches: dict[Lamp, Any] = {}
         self.glows: list[tuple[Fixture, Any, float]] = []
-        self._configure(scratch, samples, threads)
+        self._configure(scratch, samples, threads, denoise)
         self.camera = self._link(bpy.data.cameras.new("camera"))
         self.camera.data.clip_start, self.camera.data.clip_end = 0.005, 5000
         self.scene.camera = self.camera
@@ -125,7 +126,7 @@ class Studio:
         tree.links.new(self.turn.outputs[0], self.environment.inputs[0])
         tree.links.new(self.environment.outputs[0], self.background.inputs[0])
 
-    def _configure(self, scratch: Path, samples: int, threads: int) -> None:
+    def _configure(self, scratch: Path, samples: int, threads: int, denoise: bool) -> None:
         render, cycles, layer = self.scene.render, self.scene.cycles, self.scene.view_layers[0]
         render.engine, render.use_persistent_data = "CYCLES", True
         render.threads_mode, render.threads = "FIXED", threads
@@ -136,7 +137,7 @@ class Studio:
         cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces = 4, 3, 2
         cycles.caustics_reflective = cycles.caustics_refractive = False
         cycles.sample_clamp_indirect, cycles.filter_width = 0, 1.2
-        cycles.use_denoising, cycles.denoising_prefilter = True, "FAST"
+        cycles.use_denoising, cycles.denoising_prefilter = denoise, "FAST"
         cycles.denoising_quality = "FAST" if samples < DRAFT_SAMPLES else "BALANCED"
         if backend := os.environ.get("RELIGHT_CYCLES_DEVICE"):
             preferences = bpy.context.preferences.addons["cycles"].preferences
@@ -294,17 +295,22 @@ class Studio:
         for lamp in lamps:
             if lamp is None or lamp in self.switches:
                 continue
-            light = bpy.data.lights.new("lamp", "AREA" if lamp.facing else "POINT")
+            light = bpy.data.lights.new("lamp", lamp.kind)
             light.energy, light.color, light.use_nodes = lamp.watts, lamp.color, True
             # Only sampled directly: the shell would stop rays that bounce toward the lamp.
             light.cycles.use_multiple_importance_sampling = False
             thing = self._link(light)
             thing.location, thing.visible_camera = lamp.position, False
             if lamp.facing:
-                light.shape, (light.size, light.size_y) = "RECTANGLE", lamp.size_m
                 thing.rotation_euler = Vector(lamp.facing).to_track_quat("-Z", "Y").to_euler()
+            if lamp.kind == "AREA":
+                light.shape, (light.size, light.size_y) = "RECTANGLE", lamp.size_m
+            elif lamp.kind == "SUN":
+                light.angle = lamp.sun_radians
             else:
                 light.shadow_soft_size, light.use_soft_falloff = lamp.radius_m, False
+            if lamp.cone:
+                light.spot_size, light.spot_blend = lamp.cone
             self.switches[lamp] = light.node_tree.nodes["Emission"].inputs["Strength"]
 
     def _light(self, sky: Sky | None, lamp: Lamp | Fixture | None) -> None:

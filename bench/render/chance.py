@@ -2,7 +2,6 @@
 
 import colorsys
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 
@@ -10,10 +9,9 @@ from bench.catalog import Catalog
 from bench.render.spec import Material, Vector, vector
 
 Rng = np.random.Generator
-T = TypeVar("T")
 
 
-def pick(rng: Rng, options: Sequence[T]) -> T:
+def pick[T](rng: Rng, options: Sequence[T]) -> T:
     return options[rng.integers(len(options))]
 
 

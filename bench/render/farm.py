@@ -9,12 +9,11 @@ from typing import Any
 
 from tqdm import tqdm
 
+from bench.render import panoramas, shard
+
 
 def _render(assets: Path, folder: Path, name: str, *arguments: Any) -> None:
     """The folder appears only once it is whole."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Blender reports every file it touches
-    from bench.render import panoramas, shard  # bpy spoils the path that workers inherit
-
     render = panoramas.render_panoramas if name.startswith("panoramas") else shard.render_views
     unfinished = folder.with_name(f"unfinished_{folder.name}")
     unfinished.mkdir(parents=True, exist_ok=True)
@@ -34,9 +33,9 @@ def render_set(
     workers = int(os.environ.get("RELIGHT_WORKERS", os.cpu_count() or 1))
     with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
         jobs = [
-            pool.submit(_render, assets, shard, name, index, long_side, params)
-            for index, shard in shards.items()
-            if not shard.exists()
+            pool.submit(_render, assets, place, name, index, long_side, params)
+            for index, place in shards.items()
+            if not place.exists()
         ]
         for job in tqdm(
             as_completed(jobs), f"{name} scenes", len(shards), initial=len(shards) - len(jobs)

@@ -7,11 +7,11 @@ import numpy as np
 
 from bench.catalog import Catalog
 from bench.render import sets, shapes
-from bench.render.blender import Studio
 from bench.render.chance import Rng, pale, pick
 from bench.render.lamp_layouts import lamp_room, lamp_street
 from bench.render.sets import Set
 from bench.render.spec import Camera, Fixture, Material, Sky, placed
+from bench.render.studio import Studio
 from bench.views import VIEW_SETS, View
 
 MEAN_LEVEL = 0.25

@@ -8,15 +8,15 @@ import numpy as np
 from scipy.ndimage import uniform_filter
 
 from bench.catalog import Catalog
-from bench.render.blender import FIRST_FIXTURE_INDEX, Studio
 from bench.render.chance import Rng, log_uniform, pick
 from bench.render.lamp_layouts import make_lamp_layout
 from bench.render.layouts import make_layout, people
 from bench.render.people import TONES
 from bench.render.placement import LightPlacer, camera_for, lamp_for
 from bench.render.sets import Set
-from bench.render.spec import Camera, Lamp, Layout, Shot, Sky, vector
+from bench.render.spec import FIRST_FIXTURE_INDEX, Camera, Lamp, Layout, Shot, Sky, vector
 from bench.render.spreads import add_spreads
+from bench.render.studio import Studio
 from bench.views import LIGHTS, VIEW_SETS, View, stored_intensity
 from relight.space import WorldFromCanonical, subject_depth
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+FIRST_FIXTURE_INDEX = 2  # of objects: 0 and 1 mark the subject
 Vector = tuple[float, float, float]
 
 
@@ -65,6 +66,15 @@ class Lamp:
     color: Vector = (1.0, 1.0, 1.0)
     facing: Vector | None = None  # makes it a flat panel of `size_m`, not a sphere
     size_m: tuple[float, float] = (0.0, 0.0)
+    cone: tuple[float, float] | None = None  # or a spot, by its width in radians and its blend
+    sun_radians: float | None = None  # or a sun that wide, whose watts are per square metre
+
+    @property
+    def kind(self) -> str:
+        """Blender's name for it."""
+        if not self.facing:
+            return "POINT"
+        return "SPOT" if self.cone else "AREA" if self.sun_radians is None else "SUN"
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import OpenEXR
 
-from bench.render.blender import Studio
 from bench.render.chance import Rng
 from bench.render.placement import LightPlacer, lamp_for
 from bench.render.spec import Camera, Sky
+from bench.render.studio import Studio
 from bench.views import View, stored_intensity
 
 SPREAD_DEGREES = ((0.0, 1.2), (6.0, 13.0), (18.0, 27.0))  # ranges of the light's angular radius

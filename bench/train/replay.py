@@ -2,15 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 import torch
 
-Prepared = TypeVar("Prepared")
 SPACING = 24  # batches kept per reuse, so that repeats of one lie far apart
 
 
-class Replay(Generic[Prepared]):
+class Replay[Prepared]:
     """Every `reuse`th draw is new, and the rest are recent ones. A resumed run starts it empty."""
 
     def __init__(self, reuse: int, spacing: int = SPACING) -> None:
