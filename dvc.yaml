@@ -33,10 +33,10 @@ stages:
       - bench/train/geometry_losses.py
       - bench/train/gobos.py
       - bench/train/harsh.py
-      - bench/train/paint.py
       - bench/train/photograph.py
+      - bench/train/replay.py
       - bench/train/scenery.py
-      - relight/adapter.py
+      - bench/train/start.py
       - relight/contrast.py
       - relight/decoder.py
       - relight/layers.py
@@ -88,6 +88,27 @@ stages:
     outs:
       - data/${item.p}/controls: {cache: false, persist: true}
 
+  blend:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.train.blend ${item.p}
+    deps:
+      - bench/train/blend.py
+      - data/${item.p}/controls/model.safetensors
+      - data/${item.p}/geometry/model.safetensors
+    outs:
+      - data/${item.p}/blend: {cache: false}
+
+  subject:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.train.subject ${item.p}
+    deps:
+      - bench/train/subject.py
+      - data/${item.p}/blend
+    params:
+      - profiles.${item.p}.subject
+    outs:
+      - data/${item.p}/subject: {cache: false}
+
   evaluate:
     matrix: {p: ["${profile}"]}
     cmd: python -m bench.evaluate.rendered ${item.p}
@@ -105,7 +126,7 @@ stages:
       - relight/sky.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/weights
+      - data/${item.p}/blend
       - data/${item.p}/views/test
     metrics:
       - bench/results/${item.p}/rendered.json: {cache: false}
@@ -139,7 +160,7 @@ stages:
       - relight/sky.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/weights
+      - data/${item.p}/blend
     metrics:
       - bench/results/${item.p}/captures.json: {cache: false}
 
@@ -151,7 +172,7 @@ stages:
       - bench/metrics.py
       - relight/integration.py
       - relight/relighter.py
-      - data/${item.p}/weights
+      - data/${item.p}/blend
     metrics:
       - bench/results/${item.p}/depth.json: {cache: false}
 
@@ -173,7 +194,7 @@ stages:
       - relight/mouth.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/weights
+      - data/${item.p}/blend
       - data/${item.p}/views/lamps_test
       - data/${item.p}/views/soft_test
     metrics:
@@ -273,8 +294,7 @@ stages:
       - relight/occlusion.py
       - relight/probe.py
       - relight/reference_hints.py
-      - data/${item.p}/controls/model.safetensors
-      - data/${item.p}/geometry/model.safetensors
+      - data/${item.p}/blend
       - data/${item.p}/tune/model.safetensors
     params:
       - profiles.${item.p}.reference
@@ -286,8 +306,8 @@ stages:
     cmd: python -m bench.bundle ${item.p}
     deps:
       - data/${item.p}/generator/model.safetensors
-      - data/${item.p}/geometry/model.safetensors
       - data/${item.p}/reference/model.safetensors
+      - data/${item.p}/subject/model.safetensors
       - data/${item.p}/tune/model.safetensors
     outs:
       - data/${item.p}/weights: {cache: false}

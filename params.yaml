@@ -5,14 +5,14 @@ profiles:
     assets: {download: true, textures_per_pattern: 40, bodies: 500}
     render:
       long_side: 256
-      plain: {first: 1200, scenes: 900, views: 4, samples: 2}
-      train: {first: 1200, scenes: 400, views: 4, samples: 2, long_side: 224, neighbour_rate: 0.2}
+      plain: {first: 1200, scenes: 372, views: 4, samples: 2}
+      train: {first: 1200, scenes: 624, views: 4, samples: 2, long_side: 224, neighbour_rate: 0.2}
       validation: {scenes: 48, views: 1, samples: 3}
       test: {scenes: 36, views: 1, samples: 16}
-      soft: {first: 1200, scenes: 80, views: 3, samples: 2, long_side: 224}
+      soft: {first: 1200, scenes: 120, views: 3, samples: 2, long_side: 224}
       soft_validation: {scenes: 18, views: 1, samples: 2}
       soft_test: {scenes: 24, views: 1, samples: 8}
-      lamps: {first: 1200, scenes: 170, views: 5, samples: 2, long_side: 208}
+      lamps: {first: 1200, scenes: 300, views: 5, samples: 2, long_side: 208}
       lamps_validation: {scenes: 16, views: 2, samples: 2}
       lamps_test: {scenes: 20, views: 2, samples: 8}
       skin_test: {scenes: 48, views: 1, samples: 4}
@@ -20,17 +20,20 @@ profiles:
       panoramas_validation: {scenes: 20, views: 1, samples: 2, long_side: 448}
       panoramas_test: {scenes: 42, views: 1, samples: 4, long_side: 512}
     geometry:
-      model: {backbone: facebook/dinov2-base, width: 256, patch_pixels: 11, trunk_width: 224, structured: true, adapted: 9, subjects: true}
-      train_views: 640
-      rates: {ground: 0.6, paint: 0.4, sun: 0.25, harsh: 0.25}
+      model: {backbone: facebook/dinov2-small, width: 128, patch_pixels: 12, trunk_width: 192, structured: true}
+      revision: &start b5e54dc27af894046f1f76881bf92622a8d7f943
+      reuse: 4
+      harsh_rate: 0.3
+      ground_rate: 0.6
       emphasis: {depth: 1.5, shading: 1.5, shading_slope: 1.7, tint: 2}
-      schedule: {steps: 5000, batch: 48, learning_rate: 0.0015, validate_every: 1250}
+      schedule: {steps: 2000, batch: 8, learning_rate: 0.001, validate_every: 400}
+    subject: {views: 1040, pictures: 600, ridge: 0.1}
     controls:
       model: {width: 128, layers: 3, heads: 4}
-      revision: &shipped cd288c12ac2fd428e1560deb228243e116d52995
+      revision: *start
       shares: {lamps: 2, lights: 7, soft: 1}
-      reuse: {lamps: 8, lights: 4, soft: 6}
-      schedule: {steps: 1600, batch: 70, learning_rate: 0.001, validate_every: 1600}
+      reuse: {lamps: 4, lights: 7, soft: 5}
+      schedule: {steps: 1100, batch: 10, learning_rate: 0.0006, validate_every: 1100}
     unilight:
       items:
         shading_revision: &shading b5e54dc27af894046f1f76881bf92622a8d7f943
@@ -60,9 +63,10 @@ profiles:
       items: 1200
       schedule: {steps: 150, batch: 48, learning_rate: 0.0001, validate_every: 150}
     reference:
-      revision: *shipped
-      reuse: 4
-      schedule: {steps: 2400, batch: 48, learning_rate: 0.002, validate_every: 2400}
+      revision: cd288c12ac2fd428e1560deb228243e116d52995
+      views: 1040
+      reuse: 8
+      schedule: {steps: 1700, batch: 6, learning_rate: 0.001, validate_every: 1700}
 
   paper:
     <<: *cpu
@@ -106,11 +110,13 @@ profiles:
       panoramas_validation: {scenes: 1, views: 1, samples: 2}
       panoramas_test: {scenes: 1, views: 2, samples: 2}
     geometry:
-      model: {backbone: null, width: 32, patch_pixels: 9, trunk_width: 32, structured: true, adapted: 2, subjects: true}
-      train_views: 4
-      rates: {ground: 1, paint: 0.5, sun: 0.5, harsh: 0.5}
+      model: {backbone: null, width: 32, patch_pixels: 9, trunk_width: 32, structured: true}
+      reuse: 2
+      harsh_rate: 0.5
+      ground_rate: 1
       emphasis: {tint: 2}
       schedule: {steps: 6, batch: 3, learning_rate: 0.002, validate_every: 3}
+    subject: {views: 8, pictures: 8, ridge: 0.1}
     controls:
       model: {width: 32, layers: 1, heads: 2}
       shares: {lamps: 64, lights: 48, soft: 48}
@@ -140,5 +146,6 @@ profiles:
       items: 8
       schedule: {steps: 2, batch: 4, learning_rate: 0.0001, validate_every: 2}
     reference:
+      views: 8
       reuse: 2
       schedule: {steps: 3, batch: 2, learning_rate: 0.002, validate_every: 3}

@@ -6,7 +6,7 @@ from bench.stage import Stage
 from unilight.model import GENERATOR_NAME, WEIGHTS_NAME
 
 RELIGHT = {
-    "geometry.safetensors": "geometry/model.safetensors",
+    "geometry.safetensors": "subject/model.safetensors",
     "transformer.safetensors": "reference/model.safetensors",
 }
 UNILIGHT = {WEIGHTS_NAME: "tune/model.safetensors", GENERATOR_NAME: "generator/model.safetensors"}

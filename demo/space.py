@@ -12,7 +12,6 @@ from unilight.commands import reporting, run
 
 PACKAGES = ("demo", "relight", "unilight")
 MODELS = {  # fetched when the Space is built, so that its first visitor need not wait
-    "facebook/dinov2-base": "config.json,model.safetensors",
     "facebook/dinov2-small": "config.json,model.safetensors",
     "facebook/sam2.1-hiera-tiny": "config.json,model.safetensors",
 }

@@ -1,6 +1,5 @@
 """The network that reads geometry from a frozen backbone's features and the photo's pixels."""
 
-from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -8,7 +7,6 @@ from diffusers import ConfigMixin, ModelMixin
 from diffusers.configuration_utils import register_to_config
 from torch import Tensor, nn
 
-from relight.adapter import Adapter
 from relight.contrast import BANDS, contrast_bands, tilt
 from relight.filters import grey
 from relight.geometry import dot, unit
@@ -16,7 +14,7 @@ from relight.layers import Down, Residual, Up, frame_grid, resized, stacked
 from relight.structure import SHAPES, structure
 from relight.trunk import Trunk
 from unilight import tone
-from unilight.backbone import TAPS, Backbone
+from unilight.backbone import TAPS
 from unilight.layers import Conv
 
 
@@ -28,15 +26,14 @@ class Reading(NamedTuple):
     log_shading: Tensor
     roughness: Tensor
     sky_logit: Tensor
-    subject: Tensor  # from 0 to 1
+    subject: Tensor  # about 1 on the subject, and 0 off it
 
 
 class GeometryDecoder(ModelMixin, ConfigMixin):
     """With a `trunk_width` it also attends over the frame, and reads relief from fine contrast.
 
     With `structured` it can take a shadow's outline from the photo and leave the texture under it.
-    With `adapted` it has an adapter beside so many of the backbone's last layers, and with
-    `subjects` it tells the subject from its background.
+    With `subjects` it tells the subject from its background.
     """
 
     config_name = "config.json"
@@ -50,7 +47,6 @@ class GeometryDecoder(ModelMixin, ConfigMixin):
         patch_pixels: int,
         trunk_width: int = 0,
         structured: bool = False,
-        adapted: int = 0,
         subjects: bool = False,
     ) -> None:
         super().__init__()
@@ -74,21 +70,9 @@ class GeometryDecoder(ModelMixin, ConfigMixin):
         if structured:
             self.shapes = Conv(SHAPES, widths[0], gain=0)
             self.shape_weights = Conv(widths[1], SHAPES, gain=0)
-        self.subject = Conv(widths[1], 1, gain=0.1) if subjects else None
-        self.adapters = nn.ModuleList(Adapter(backbone_width, width // 4) for _ in range(adapted))
+        self.subject = Conv(TAPS * backbone_width, 1, 1, gain=0) if subjects else None
 
-    def forward(self, photo: Tensor, backbone: Backbone) -> tuple[Reading, Tensor]:
-        """The reading of linear photos, and the features that it was read from."""
-        strength = photo.new_ones(len(photo))
-        if self.training:
-            # Weakened half the time, so that it also learns to read the pretrained features, which
-            # know real photographs.
-            strength = (2 * torch.rand_like(strength)).clamp(max=1)
-        adapters = [partial(adapter, strength=strength) for adapter in self.adapters]
-        features = backbone(tone.encode(photo), self.config.patch_pixels, adapters)
-        return self._decoded(photo, features), features
-
-    def _decoded(self, photo: Tensor, features: Tensor) -> Reading:
+    def forward(self, photo: Tensor, features: Tensor) -> Reading:
         log_photo = (photo + 0.003).log()
         place = frame_grid(photo).expand(len(photo), -1, -1, -1)
         skips = [self.stem(stacked(log_photo / 2 + 1, 4 * tone.encode(photo) - 2, place))]
@@ -121,9 +105,7 @@ class GeometryDecoder(ModelMixin, ConfigMixin):
         if self.trunk:
             lean = lean + 0.05 * tilt(bands, resized(self.tilt(halved).float().contiguous(), bands))
         facing = torch.cat([lean, normals[:, 2:] + 1], 1)
-        subject = torch.zeros_like(sky)
-        if self.subject:
-            subject = resized(4 * self.subject(halved).float().contiguous(), sky).sigmoid()
+        subject = resized(self.subject(features).float(), sky) if self.subject else 0 * sky
         return Reading(relief, unit(facing), shading, roughness.sigmoid(), 4 * sky, subject)
 
 

@@ -12,17 +12,23 @@ from relight.geometry import FAR, Geometry, centred, dot, sharpened, unit
 from relight.integration import integrated_depth
 from relight.sky import sky_as_read, sky_of_photo
 from relight.tidying import evened_sky, flattened, grown_sky, snapped
+from unilight import tone
 from unilight.backbone import Backbone
 
 FAINT_CAST = 0.25  # in log RGB
 SKY_LEAN = 1.0  # a logit, set on the validation scenes
 
 
+def _read(backbone: Backbone, decoder: GeometryDecoder, photo: Tensor) -> tuple[Reading, Tensor]:
+    features = backbone(tone.encode(photo), decoder.config.patch_pixels)
+    return decoder(photo, features), features
+
+
 def _read_both_ways(
     backbone: Backbone, decoder: GeometryDecoder, photo: Tensor
 ) -> tuple[Reading, Tensor]:
     """The mean of the photo's reading and its mirror image's, whose errors differ."""
-    both, features = decoder(torch.cat([photo, photo.flip(3)]), backbone)
+    both, features = _read(backbone, decoder, torch.cat([photo, photo.flip(3)]))
     mirrored = Reading(*(part[len(photo) :].flip(3) for part in both))
     mirrored.normals[:, 0] *= -1
     means = ((part[: len(photo)] + other) / 2 for part, other in zip(both, mirrored, strict=True))
@@ -61,7 +67,7 @@ def estimate_geometry(
     training are read once.
     """
     if larger is None:
-        reading, features = decoder(photo, backbone)
+        reading, features = _read(backbone, decoder, photo)
     else:
         whole, features = _read_both_ways(backbone, decoder, photo)
         reading = _merged(whole, _read_both_ways(backbone, decoder, larger)[0])

@@ -10,7 +10,6 @@ from bench.train.replay import Replay
 from bench.train.start import started
 from relight.decoder import GeometryDecoder
 from relight.transformer import LightTransformer
-from unilight.backbone import Backbone
 from unilight.muon import Muon
 from unilight.training import Schedule, make_accelerator, train
 from unilight.weights import load_model, save_model
@@ -102,19 +101,12 @@ def test_replay_prepares_one_batch_in_every_few(reuse):
     assert set(drawn) == set(range(200 // reuse))
 
 
-def test_a_decoder_from_before_trunks_and_adapters_loads(tmp_path):
+def test_a_decoder_without_a_trunk_loads_and_grows_one_unchanged(tmp_path):
     torch.manual_seed(0)
-    path, config = tmp_path / "model.safetensors", {"backbone_width": 16, "patch_pixels": 12}
+    path, config = tmp_path / "model.safetensors", {"backbone_width": 8, "patch_pixels": 12}
     config |= {"backbone": None, "width": 32}
     header = {"model": "GeometryDecoder", "version": 1, "config": config}
     save_file(GeometryDecoder(**config).state_dict(), path, {"header": json.dumps(header)})
-    grown = started(GeometryDecoder(**config, trunk_width=32, adapted=2), path).eval()
-    inputs = torch.rand(1, 3, 48, 64), Backbone(None)
+    grown = started(GeometryDecoder(**config, trunk_width=32), "geometry", path).eval()
+    inputs = torch.rand(1, 3, 48, 64), torch.randn(1, 32, 4, 5)
     torch.testing.assert_close(grown(*inputs), load_model(GeometryDecoder, path)(*inputs))
-
-
-def test_adapters_learn_while_the_backbone_stays_frozen():
-    decoder, backbone = GeometryDecoder(None, 16, 32, 12, adapted=2), Backbone(None)
-    decoder(torch.rand(2, 3, 48, 64), backbone)[0].relief.sum().backward()
-    assert all(adapter.up.weight.grad.any() for adapter in decoder.adapters)
-    assert all(weights.grad is None for weights in backbone.parameters())

@@ -1,8 +1,5 @@
 """DINOv2, which describes a picture patch by patch. It starts frozen."""
 
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -35,31 +32,14 @@ class Backbone(nn.Module):
         self.width = self.model.config.hidden_size
         self.requires_grad_(False).eval()
 
-    def forward(
-        self,
-        display: Tensor,
-        patch_pixels: int,
-        adapters: Sequence[Callable[[Tensor], Tensor]] = (),
-    ) -> Tensor:
-        """B x 3 x H x W display values to B x TAPS*width x H/patch_pixels x W/patch_pixels.
-
-        `adapters` run beside the last layers, and add to their outputs.
-        """
+    def forward(self, display: Tensor, patch_pixels: int) -> Tensor:
+        """B x 3 x H x W display values to B x TAPS*width x H/patch_pixels x W/patch_pixels."""
         rows, columns = (round(side / patch_pixels) for side in display.shape[2:])
         patch = self.model.config.patch_size
         pixels = F.interpolate(display, (rows * patch, columns * patch), mode="bicubic")
-        x, layers = (
-            self.model.embeddings(normalized(pixels).to(self.model.dtype)),
-            self.model.encoder.layer,
-        )
-        # Weights that are halved already would only be slowed by autocast's wider norms.
-        is_halved = self.model.dtype != torch.float32
-        exact = torch.autocast(x.device.type, enabled=False) if is_halved else nullcontext()
-        taps = []
-        for left, layer in zip(range(len(layers), 0, -1), layers, strict=True):
-            beside = adapters[-left](x) if left <= len(adapters) else None
-            with exact:
-                x = layer(x) if beside is None else layer(x) + beside
-                if (left - 1) % (len(layers) // TAPS) == 0:
-                    taps.append(F.layer_norm(x[:, 1:], (self.width,)))
+        states = self.model(
+            normalized(pixels).to(self.model.dtype), output_hidden_states=True
+        ).hidden_states
+        stride = (len(states) - 1) // TAPS
+        taps = [F.layer_norm(state[:, 1:], (self.width,)) for state in states[stride::stride]]
         return torch.cat(taps, -1).unflatten(1, (rows, columns)).permute(0, 3, 1, 2)

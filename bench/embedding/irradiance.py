@@ -9,6 +9,7 @@ from torch import Tensor
 
 from relight.decoder import GeometryDecoder
 from relight.relighter import SHIPPED_WEIGHTS
+from unilight import tone
 from unilight.backbone import Backbone
 from unilight.weights import load_model
 
@@ -29,5 +30,5 @@ class Estimator:
     @torch.no_grad()
     def __call__(self, images: Tensor) -> tuple[Tensor, Tensor]:
         """The irradiance of linear photos, and the backbone's features of them."""
-        reading, features = self.decoder(images, self.backbone)
-        return reading.log_shading.float().exp(), features
+        features = self.backbone(tone.encode(images), self.decoder.config.patch_pixels)
+        return self.decoder(images, features).log_shading.float().exp(), features

@@ -57,7 +57,7 @@ def cells(pictures: Tensor, side: int = 208) -> Tensor:
 
 
 def trained(stage: Stage) -> Relighter:
-    return Relighter.load(stage.data / "weights", device="auto")
+    return Relighter.load(stage.data / "blend", device="auto")
 
 
 def candidates(scene: Scene, light: Light) -> Tensor:

@@ -80,13 +80,12 @@ class Views:
         *folders: Path,
         needs_fixture: bool = False,
         repeats: int = 1,
-        first: dict[str, int] | None = None,
+        first: int | None = None,
         kinds: tuple[str, ...] = ("people",),
     ) -> None:
-        """Views of `kinds` are drawn `repeats` times as often. `first` cuts sets short, by name."""
+        """Views of `kinds` are drawn `repeats` times as often. `first` cuts each set short."""
         groups: dict[object, list[Path]] = defaultdict(list)
-        limits = first or {}
-        for file in chain(*(view_files(each)[: limits.get(each.name)] for each in folders)):
+        for file in chain(*(view_files(each)[:first] for each in folders)):
             size, names, kind = _outline(file)
             if "fixture0" in names or not needs_fixture:
                 group = groups[size, "light0" in names, "wide" in names, "fixture0" in names]

@@ -129,7 +129,7 @@ def main() -> None:
     backbone = Backbone(decoder.config.backbone).to(device, fast_dtype(device))
     torch.manual_seed(0)
     model = LightTransformer(backbone.width, **params["model"], controls=True, quotient=True)
-    model = started(model, params.get("revision"))
+    model = started(model, "transformer", params.get("revision"))
     read = Reader(backbone, accelerator.prepare_model(decoder, evaluation_mode=True))
     schedule, curves = Schedule(**params["schedule"]), stage.results / folder.name
     train(accelerator, model, ControlsTask(read, kinds), schedule, folder, curves)

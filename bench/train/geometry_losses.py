@@ -36,7 +36,6 @@ def truth(batch: Batch) -> Batch:
         "log_shading": (lit / paint).clamp(min=0.01).log(),
         "log_level": (grey(lit) / grey(paint)).clamp(min=0.01).log(),
         "solid": solid,
-        "subject": batch["subject"].clamp(0, 1),
         "sky_weight": torch.ones_like(solid),
         # Far things matter less to a light.
         "weight": solid * _interest(batch) / batch["depth"].clamp(min=1).sqrt(),
@@ -76,12 +75,7 @@ def geometry_losses(reading: Reading, views: Batch) -> dict[str, Tensor]:
         reading.log_shading - views["log_shading"],
     )
     seen, sky = weight.sqrt(), views["sky"].clamp(0, 1)
-    has_subject = views["subject"].mean((2, 3), keepdim=True) > 0.01  # rooms mark none
     return {
-        "subject": 0.3
-        * F.binary_cross_entropy(
-            reading.subject.clamp(1e-6, 1 - 1e-6), views["subject"], has_subject.float()
-        ),
         "depth": masked_mean((relief_error - shift).abs(), seen) + 0.3 * shift.abs().mean(),
         "depth_slope": 1.2 * _slope_error(relief_error, weight, 5, 0.002),
         "normals": 2.0 * masked_mean(_length(normal_error, 0.1), weight),

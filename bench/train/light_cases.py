@@ -1,16 +1,17 @@
 """Added lights, with targets mixed from linear layers (Eq. 12)."""
 
+from dataclasses import replace
+
 import torch
 from torch import Tensor
 
 from bench.train.batches import Batch
 from bench.train.cases import Cases, Reader, rows_of
-from bench.train.paint import true_geometry
 from bench.train.photograph import exposed, photographed, uniform, with_skin
 from bench.views import LIGHTS
 from relight.conditions import Lighting, mixed
 from relight.edit import MAX_DISTANCE
-from relight.geometry import unit
+from relight.geometry import FAR, Geometry, unit
 from relight.hints import Layer, light_hint
 
 CASES = LIGHTS + 1  # of each view: every light alone at unit white, then a random mixture
@@ -42,7 +43,7 @@ def _lighting(views: Batch, order: Tensor) -> Lighting:
     return Lighting(ambient.flatten(0, 1), position, power.flatten(0, 1), radius)
 
 
-def _near_flash(views: Batch) -> Batch:
+def _near_flash(views: Batch, geometry: Geometry) -> Batch:
     """A flashed view's first two lights move near its flash, and are shaded on the true geometry.
 
     Few rendered lights lie so near the photo's own, which is where the hint's second guess is best.
@@ -50,7 +51,14 @@ def _near_flash(views: Batch) -> Batch:
     rows = views["flash"].flatten(1).any(1)
     if not rows.any():
         return views
-    true, flash = rows_of(true_geometry(views), rows), views["flash"][rows]
+    true = replace(
+        geometry,
+        photo=views["albedo"],
+        shading=torch.ones_like(views["albedo"]),
+        depth=views["depth"].clamp(0.05, FAR),
+        **{name: views[name] for name in ("normals", "roughness", "sky")},
+    )
+    true, flash = rows_of(true, rows), views["flash"][rows]
     views = views | {name: views[name].clone() for name in ("lights", "position", "intensity")}
     for index in range(2):
         distance = 3 * (MAX_DISTANCE / 3) ** uniform(flash).flatten(1)
@@ -67,7 +75,7 @@ def light_cases(read: Reader, batch: Batch) -> Cases:
     """CASES edits of each view, in a row."""
     views = photographed(exposed(with_skin(batch)))
     geometry = read(views["photo"], views)
-    views = _near_flash(views)
+    views = _near_flash(views, geometry)
     hint = light_hint(
         geometry.repeated(LIGHTS), views["position"].flatten(0, 1), views["radius"].flatten()
     )

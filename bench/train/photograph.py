@@ -151,21 +151,17 @@ def varied(batch: Batch) -> Batch:
     return _recoloured(mirrored(batch) if torch.rand(()) < 0.5 else batch)
 
 
-def painted(batch: Batch, gain: Tensor) -> Batch:
-    """With the albedo, and so every picture, times `gain`."""
-    return batch | {
-        name: batch[name] * (gain if batch[name].ndim == 4 else gain[:, None])
-        for name in PICTURES
-        if name in batch
-    }
-
-
 def _on_velvet(batch: Batch) -> Batch:
     """Some subjects stand before black, which must not be read as shadow."""
     like, subject = batch["ambient"], batch["subject"].clamp(0, 1)
     chosen = (uniform(like) < VELVET_RATE) & (_mean(subject) > 0.05)
     gain = torch.lerp(uniform(like, -4, -1.5).exp(), like.new_ones(()), subject + batch["sky"])
-    return painted(batch, torch.where(chosen, gain.clamp(max=1), 1))
+    gain = torch.where(chosen, gain.clamp(max=1), 1)
+    return batch | {
+        name: batch[name] * (gain if batch[name].ndim == 4 else gain[:, None])
+        for name in PICTURES
+        if name in batch
+    }
 
 
 def _flash(batch: Batch, direction: Tensor) -> Tensor:

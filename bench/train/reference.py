@@ -67,9 +67,10 @@ def main() -> None:
         stage.data / "reference",
         stage.data / "views",
     )
-    shape, start, encoder = (
-        stage.data / name / "model.safetensors" for name in ("geometry", "controls", "tune")
+    shape, start = (
+        stage.data / f"blend/{name}.safetensors" for name in ("geometry", "transformer")
     )
+    encoder = stage.data / "tune/model.safetensors"
     accelerator = make_accelerator()
     device, code = accelerator.device, [Path(__file__), Path(__file__).with_stem("reference_cases")]
     with accelerator.main_process_first():
@@ -84,11 +85,14 @@ def main() -> None:
         token_width=embedding.encoder.config.token_width,
         hedging=True,
     )
-    for name, weights in started(started(model, params.get("revision")), start).named_parameters():
+    model = started(started(model, "transformer", params.get("revision")), "transformer", start)
+    for name, weights in model.named_parameters():
         weights.requires_grad_(name.startswith("reference"))
     task = ReferenceTask(
         ReferenceCases(read, embedding, stage.data / "assets"),
-        Views(device, views / "train", views / "soft", repeats=OPEN_REPEATS, kinds=OPEN_KINDS),
+        Views(
+            device, views / "train", first=params["views"], repeats=OPEN_REPEATS, kinds=OPEN_KINDS
+        ),
         Views(device, views / "validation"),
         Replay(params["reuse"], REPLAY_SPACING),
     )
