@@ -32,7 +32,7 @@ class Catalog:
     assets: tuple[Asset, ...]
 
     @classmethod
-    def load(cls, folder: Path, split: str) -> "Catalog":
+    def load(cls, folder: Path, split: str) -> Catalog:
         rows = json.loads((folder / "catalog.json").read_text())
         return cls(folder, tuple(Asset(**row) for row in rows if row["split"] == split))
 

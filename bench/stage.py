@@ -18,7 +18,7 @@ class Stage:
     part: str | None = None
 
     @classmethod
-    def from_command_line(cls, description: str | None, parts: tuple[str, ...] = ()) -> "Stage":
+    def from_command_line(cls, description: str | None, parts: tuple[str, ...] = ()) -> Stage:
         profiles = yaml.safe_load(Path("params.yaml").read_text())["profiles"]
         parser = argparse.ArgumentParser(description=description)
         parser.add_argument("profile", choices=list(profiles))

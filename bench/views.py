@@ -53,7 +53,7 @@ class View:
         OpenEXR.File(header, channels).write(str(path))
 
     @classmethod
-    def read(cls, path: Path) -> "View":
+    def read(cls, path: Path) -> View:
         file = OpenEXR.File(str(path), separate_channels=True)
         planes: dict[str, list[np.ndarray]] = {}
         for name, channel in sorted(file.channels().items()):

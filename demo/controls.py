@@ -48,7 +48,7 @@ class Handle(Place):
     only: Literal["subject", "background"] | None = None
 
     @classmethod
-    def of(cls, light: Light, scene: Scene, in_front: bool = False) -> "Handle":
+    def of(cls, light: Light, scene: Scene, in_front: bool = False) -> Handle:
         target = _shown(light.aim, scene) if light.cone or light.size else {}
         fields = dict(light) | _shown(light.position, scene)
         return cls.model_validate(fields | {"target": target, "in_front": in_front})
@@ -87,7 +87,7 @@ class Lamp(BaseModel):
     spots: list[int] = []  # which of the scene's suggestions it covers
 
     @classmethod
-    def of(cls, fixture: Fixture, scene: Scene) -> "Lamp":
+    def of(cls, fixture: Fixture, scene: Scene) -> Lamp:
         seen, cover = scene.looks_lit(fixture), fixture.mask.coverage(64, 64)
         lit = seen if fixture.lit is None else fixture.lit
         level = max(lit + fixture.change, 0)
@@ -135,7 +135,7 @@ class Controls(BaseModel):
     sampling: HostedSampling = HostedSampling()
 
     @classmethod
-    def of(cls, edit: Edit, scene: Scene) -> "Controls":
+    def of(cls, edit: Edit, scene: Scene) -> Controls:
         """All of it but the reference, which has to be put on the shelf."""
         for name, count, most in (
             ("lights", len(edit.lights), MAX_LIGHTS),

@@ -42,7 +42,7 @@ def shown(match: Match) -> Image.Image | str | None:
         if match.modality == "text":
             return str(read_file(match.path)[1])
         return thumbnail(match.modality, match.path, match.rotation_degrees or 0)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
 
 

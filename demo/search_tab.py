@@ -117,7 +117,7 @@ def search_tab(finder: Finder, shelf: Shelf, tabs: gr.Tabs, tab: gr.Tab) -> None
     def shelve(match: Match) -> tuple[dict[str, Any], gr.Tabs]:
         try:
             reference = shelf.put(reference_to(match.path), _name(match))
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise gr.Error("That file has gone or broken since it was indexed.") from None
         return reference | {"rotation": match.rotation_degrees or 0}, gr.Tabs(selected="relight")
 

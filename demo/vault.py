@@ -13,7 +13,7 @@ class Expired(ValueError):
     pass
 
 
-def _sweep(vault: "weakref.ref[Vault]", seconds: float) -> None:
+def _sweep(vault: weakref.ref[Vault], seconds: float) -> None:
     while alive := vault():
         alive.expire()
         del alive

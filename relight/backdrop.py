@@ -31,7 +31,7 @@ class Matte:
     lift: float  # in radians
 
     @classmethod
-    def of(cls, geometry: Geometry) -> "Matte | None":
+    def of(cls, geometry: Geometry) -> Matte | None:
         if not (geometry.sky > 0.5).any():
             return None
         sky, photo = open_sky(geometry.sky, geometry.photo), geometry.photo

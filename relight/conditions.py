@@ -31,7 +31,7 @@ class Lighting:
     @classmethod
     def without_lights(
         cls, ambient: Tensor, softness: Tensor | None = None, lamp_power: Tensor | None = None
-    ) -> "Lighting":
+    ) -> Lighting:
         none = ambient.new_zeros(len(ambient), 0, 3)
         return cls(ambient, none, none, none[..., 0], softness, lamp_power)
 

@@ -173,7 +173,7 @@ class Reference(_Value):
         return self
 
     @property
-    def source(self) -> "tuple[Modality, str | Pictured]":
+    def source(self) -> tuple[Modality, str | Pictured]:
         names: tuple[Modality, ...] = ("text", "image", "envmap", "irradiance")
         return next((name, getattr(self, name)) for name in names if getattr(self, name))
 
@@ -211,7 +211,7 @@ class Edit(_Value):
     def shining(self) -> tuple[Light, ...]:
         return tuple(light for light in self.lights if any(light.power) and not light.negative)
 
-    def sampled(self, **settings: float | None) -> "Edit":
+    def sampled(self, **settings: float | None) -> Edit:
         """With those of its sampling settings replaced that are not None."""
         given = {name: value for name, value in settings.items() if value is not None}
         if not given:
@@ -235,7 +235,7 @@ class Edit(_Value):
             draft.write_text(text + "\n", encoding="utf-8")
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str], *, trusted: bool = True) -> "Edit":
+    def load(cls, path: str | os.PathLike[str], *, trusted: bool = True) -> Edit:
         """An edit that is not `trusted` may name no file, so it cannot read this computer's."""
         with Path(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)

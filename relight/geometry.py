@@ -40,14 +40,14 @@ class Geometry:
     def toward_camera(self) -> Tensor:
         return unit(F.pad(self.camera_z, (0, 0, 0, 0, 2, 0)) - self.points)
 
-    def repeated(self, times: int) -> "Geometry":
+    def repeated(self, times: int) -> Geometry:
         """Each photo `times` times in a row."""
         return self._mapped(lambda part: part.repeat_interleave(times, 0))
 
-    def cpu(self) -> "Geometry":
+    def cpu(self) -> Geometry:
         return self._mapped(Tensor.cpu)
 
-    def _mapped(self, change: Callable[[Tensor], Tensor]) -> "Geometry":
+    def _mapped(self, change: Callable[[Tensor], Tensor]) -> Geometry:
         return Geometry(*(change(getattr(self, field.name)) for field in fields(self)))
 
 

@@ -28,13 +28,13 @@ class Layer:
     def on(self, photo: Tensor) -> Tensor:
         return torch.addcmul(self.glow, photo, self.gain)
 
-    def times(self, factor: Tensor) -> "Layer":
+    def times(self, factor: Tensor) -> Layer:
         return Layer(self.gain * factor, self.glow * factor)
 
-    def cpu(self) -> "Layer":
+    def cpu(self) -> Layer:
         return Layer(self.gain.cpu(), self.glow.cpu())
 
-    def plus(self, other: "Layer") -> "Layer":
+    def plus(self, other: Layer) -> Layer:
         return Layer(self.gain + other.gain, self.glow + other.glow)
 
 

@@ -21,7 +21,7 @@ class Mask:
     height: int
 
     @classmethod
-    def read(cls, source: object) -> "Mask":
+    def read(cls, source: object) -> Mask:
         """From a path, a PIL image, an array, or the data URL that `to_url` gives."""
         if isinstance(source, Mask):
             return source

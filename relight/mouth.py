@@ -17,7 +17,7 @@ class Mouth:
     half_depth: float
 
     @classmethod
-    def of(cls, pixels: np.ndarray, aim: tuple[float, float]) -> "Mouth":
+    def of(cls, pixels: np.ndarray, aim: tuple[float, float]) -> Mouth:
         """An outline is widest across its opening, and what lies beyond is half of that."""
         axes = np.array([aim, (aim[1], -aim[0])])
         along, across = axes @ pixels.T

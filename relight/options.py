@@ -22,8 +22,8 @@ def _value(key: str, text: str) -> str | list[str]:
 
 
 def _parse[Value: (Light, Fixture)](
-    option: str, text: str, kind: "type[Value]", first: Callable[[str], Fields]
-) -> "Value":
+    option: str, text: str, kind: type[Value], first: Callable[[str], Fields]
+) -> Value:
     """A leading value, which `first` reads, and then settings as `,key=value`."""
     from unilight.errors import explain
 
@@ -47,13 +47,13 @@ def _position(text: str) -> Fields:
     return {"position": text.split(",")}
 
 
-def parse_light(text: str) -> "Light":
+def parse_light(text: str) -> Light:
     from relight.edit import Light
 
     return _parse("--light", text, Light, _position)
 
 
-def parse_fixture(text: str) -> "Fixture":
+def parse_fixture(text: str) -> Fixture:
     from relight.edit import Fixture
 
     return _parse("--fixture", text, Fixture, lambda path: {"mask": Path(path.strip())})
@@ -63,7 +63,7 @@ def given(**options: object) -> Fields:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def _reference(saved: "Reference | None", sources: Fields, settings: Fields) -> Fields | None:
+def _reference(saved: Reference | None, sources: Fields, settings: Fields) -> Fields | None:
     """A source replaces a saved reference's, and so do settings."""
     if len(sources) > 1 or (settings and not (sources or saved)):
         raise ValueError(f"a reference needs exactly one of {REFERENCE_OPTIONS}")
@@ -79,7 +79,7 @@ def edit_of(
     fields: Fields,
     fixtures: list[str] | None = None,
     reference: tuple[Fields, Fields] = ({}, {}),
-) -> "Edit":
+) -> Edit:
     """Lights and fixtures add to those of a saved edit, and the rest overrides it."""
     from relight.edit import Edit
 

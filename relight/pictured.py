@@ -23,7 +23,7 @@ class Pictured:
     content: Path | bytes = field(repr=False)
 
     @classmethod
-    def read(cls, source: object) -> "Pictured":
+    def read(cls, source: object) -> Pictured:
         if isinstance(source, Pictured):
             return source
         if isinstance(source, str) and source.startswith(DATA_URL):
@@ -60,7 +60,7 @@ def _encoded(source: Image.Image | np.ndarray) -> bytes:
     return encoded(photo, ".exr" if photo.is_hdr else ".png")
 
 
-def encoded(photo: "Photo", ending: str) -> bytes:
+def encoded(photo: Photo, ending: str) -> bytes:
     """The bytes of a file that holds no metadata."""
     from unilight.writing import write_picture
 

@@ -23,7 +23,7 @@ class RelightPipeline(DiffusionPipeline):
         self.register_modules(transformer=transformer, scheduler=scheduler)
 
     @classmethod
-    def around(cls, transformer: LightTransformer) -> "RelightPipeline":
+    def around(cls, transformer: LightTransformer) -> RelightPipeline:
         return cls(transformer, FlowMatchEulerDiscreteScheduler())
 
     @torch.no_grad()

@@ -26,7 +26,7 @@ class Probe:
     tokens: Tensor  # UniLight's
 
     @classmethod
-    def of_map(cls, envmap: Tensor, tokens: Tensor) -> "Probe":
+    def of_map(cls, envmap: Tensor, tokens: Tensor) -> Probe:
         rest = resampled(envmap, HEIGHT)
         rest, keys = rest / mean_radiance(rest), []
         toward, areas = directions(HEIGHT), solid_angles(HEIGHT)
@@ -49,15 +49,15 @@ class Probe:
         return cls(direction, power, spread, shrunk(rest, REST_HEIGHT), tokens)
 
     @classmethod
-    def of_harmonics(cls, sh: Tensor, tokens: Tensor) -> "Probe":
+    def of_harmonics(cls, sh: Tensor, tokens: Tensor) -> Probe:
         return cls.of_map(smooth_maps(sh, HEIGHT // 2), tokens)
 
-    def turned(self, degrees: float) -> "Probe":
+    def turned(self, degrees: float) -> Probe:
         """After the camera turns right."""
         angle = torch.tensor(degrees).deg2rad()
         x, y, z = self.direction.unbind(2)
         direction = [x * angle.cos() + z * angle.sin(), y, z * angle.cos() - x * angle.sin()]
         return replace(self, direction=torch.stack(direction, 2), rest=yawed(self.rest, degrees))
 
-    def softened(self, softness: float) -> "Probe":
+    def softened(self, softness: float) -> Probe:
         return replace(self, spread=self.spread * 3 ** min(softness, 0) + 0.5 * max(softness, 0))

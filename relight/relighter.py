@@ -89,7 +89,7 @@ class Relighter:
     references: References
 
     @classmethod
-    def load(cls, folder: str | os.PathLike[str] | None = None, device: str = "cpu") -> "Relighter":
+    def load(cls, folder: str | os.PathLike[str] | None = None, device: str = "cpu") -> Relighter:
         """The shipped weights or those in `folder`, on "cpu", "cuda", "mps" or "auto"."""
         weights = SHIPPED_WEIGHTS if folder is None else Path(folder)
         encoder = weights / WEIGHTS_NAME
@@ -103,7 +103,7 @@ class Relighter:
     @classmethod
     def from_files(
         cls, geometry: Path, transformer: Path, device: str = "cpu", encoder: Path | None = None
-    ) -> "Relighter":
+    ) -> Relighter:
         """References are read by the shipped UniLight, or by that in `encoder`."""
         target = pick_device(str(device))
         decoder, network = (

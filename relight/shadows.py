@@ -31,7 +31,7 @@ class Rays(NamedTuple):
     reach: Tensor  # the share of the way to the light
 
     @classmethod
-    def toward(cls, light: Tensor, geometry: Geometry, stride: int) -> "Rays":
+    def toward(cls, light: Tensor, geometry: Geometry, stride: int) -> Rays:
         depth, points = (
             part[..., ::stride, ::stride] for part in (geometry.depth, geometry.points)
         )

@@ -60,7 +60,7 @@ class WorldFromCanonical:
     @classmethod
     def of_view(
         cls, world_from_camera: np.ndarray, fov_degrees: float, depth: float
-    ) -> "WorldFromCanonical":
+    ) -> WorldFromCanonical:
         """The transform of a camera that looks down its -z at a subject `depth` away."""
         rotation = world_from_camera[:3, :3]
         origin = world_from_camera[:3, 3] - depth * rotation[:, 2]

@@ -15,6 +15,13 @@ from unilight.training import Schedule, make_accelerator, train
 from unilight.weights import load_model, save_model
 
 
+@pytest.fixture(autouse=True)
+def denormals_back():
+    """Training turns them off for the whole process."""
+    yield
+    torch.set_flush_denormal(False)
+
+
 class Doubling:
     def __init__(self, stop_after=None):
         self.calls, self.stop_after = 0, stop_after

@@ -18,7 +18,7 @@ class Embedding:
         """The unit vector toward the main light."""
         return main_direction(torch.from_numpy(self.sh)).numpy()
 
-    def similarity(self, other: "Embedding") -> float:
+    def similarity(self, other: Embedding) -> float:
         """The cosine between two lights' tokens, from -1 to 1."""
         a, b = self.tokens.ravel(), other.tokens.ravel()
         return float(np.clip(a @ b / np.linalg.norm(a) / np.linalg.norm(b), -1, 1))

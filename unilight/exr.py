@@ -66,7 +66,7 @@ def read_exr(data: bytes, name: object) -> Photo:
         part, names = pictures[0]
         channels = OpenEXR.File(io.BytesIO(data), separate_channels=True).parts[part].channels
         bands = finite(np.dstack([channels[each].pixels for each in names]))
-    except (RuntimeError, IndexError, KeyError):
+    except RuntimeError, IndexError, KeyError:
         raise ValueError(f"cannot read {name}: the EXR file is damaged") from None
     bands = _framed(bands, headers[part])
     if len(names) % 2 == 0:

@@ -30,7 +30,7 @@ class MapPipeline(DiffusionPipeline):
         self.register_modules(generator=generator, scheduler=scheduler)
 
     @classmethod
-    def around(cls, generator: MapGenerator) -> "MapPipeline":
+    def around(cls, generator: MapGenerator) -> MapPipeline:
         return cls(generator, FlowMatchEulerDiscreteScheduler())
 
     @torch.no_grad()

@@ -85,7 +85,7 @@ class Index:
         *,
         file: str | os.PathLike[str] | None = None,
         progress: bool = False,
-    ) -> "Index":
+    ) -> Index:
         """Embed what is new or changed in `folder`, and forget what has left it."""
         folder = Path(folder)
         if not folder.is_dir():
@@ -99,7 +99,7 @@ class Index:
     @classmethod
     def open(
         cls, place: str | os.PathLike[str], model: UniLight, *, progress: bool = False
-    ) -> "Index":
+    ) -> Index:
         """An indexed folder or an index file. Files that other weights embedded are read again."""
         file = Path(place, INDEX_NAME) if Path(place).is_dir() else Path(place)
         if not file.is_file():

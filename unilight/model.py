@@ -39,7 +39,7 @@ class UniLight:
         self._loading = threading.Lock()
 
     @classmethod
-    def load(cls, folder: str | os.PathLike[str] | None = None, device: str = "cpu") -> "UniLight":
+    def load(cls, folder: str | os.PathLike[str] | None = None, device: str = "cpu") -> UniLight:
         """The shipped weights or those in `folder`, on "cpu", "cuda", "mps" or "auto"."""
         return cls((SHIPPED_WEIGHTS if folder is None else Path(folder)) / WEIGHTS_NAME, device)
 

@@ -18,9 +18,7 @@ class Photo:
     gamut: Gamut = SRGB
 
     @classmethod
-    def of(
-        cls, bands: np.ndarray, fov_degrees: float | None = None, gamut: Gamut = SRGB
-    ) -> "Photo":
+    def of(cls, bands: np.ndarray, fov_degrees: float | None = None, gamut: Gamut = SRGB) -> Photo:
         """From H x W x 1 to 4 bands: grey or colour, and then any alpha."""
         has_alpha = bands.shape[2] % 2 == 0
         color, alpha = (bands[..., :-1], bands[..., -1:].copy()) if has_alpha else (bands, None)
@@ -48,7 +46,7 @@ class Photo:
         """The same within sRGB, as the models take it."""
         return self.unclipped(rows).clamp_(min=0)
 
-    def within(self, long_side: int) -> "Photo":
+    def within(self, long_side: int) -> Photo:
         """This photo, shrunk if it is longer than `long_side`."""
         height, width = self.pixels.shape[:2]
         scale = long_side / max(height, width)
@@ -71,5 +69,6 @@ def array_of(image: pyvips.Image) -> np.ndarray:
 
 def finite(linear: np.ndarray) -> np.ndarray:
     """Negative and NaN values become 0. An infinite one overflowed, so it ties the brightest."""
+    linear = linear.astype(np.promote_types(linear.dtype, np.float32), copy=False)
     top = np.max(linear, where=np.isfinite(linear), initial=0)
     return np.nan_to_num(linear, posinf=top, neginf=0).clip(0, 1e30).astype(np.float32, copy=False)

@@ -23,7 +23,7 @@ class Bearing:
     elevation: float
 
     @classmethod
-    def of(cls, direction: Tensor) -> "Bearing":
+    def of(cls, direction: Tensor) -> Bearing:
         return cls(*(float(angle.rad2deg()) for angle in angles_of(direction)))
 
 

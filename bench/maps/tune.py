@@ -35,7 +35,7 @@ class Estimates:
 
     @classmethod
     @torch.no_grad()
-    def of(cls, model: UniLight, items: Items, rows: list[int]) -> "Estimates":
+    def of(cls, model: UniLight, items: Items, rows: list[int]) -> Estimates:
         tokens = {name: stored_tokens(model, items, rows, name) for name in MODALITIES}
         maps, encoder = generated(model, tokens["image"]).to(model.encoder.device), model.encoder
         features = [

@@ -21,7 +21,7 @@ DEFAULT_PYTHON = (
 
 
 @cache
-def _blender() -> "subprocess.Popen[bytes]":
+def _blender() -> subprocess.Popen[bytes]:
     """It ends when this process does."""
     python = os.environ.get("RELIGHT_BLENDER_PYTHON", DEFAULT_PYTHON)
     command, pipe = [python, "-m", "bench.render.serve"], subprocess.PIPE

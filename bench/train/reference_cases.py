@@ -50,7 +50,7 @@ class Sources:
     is_open: bool
 
     @classmethod
-    def of(cls, file: Path, assets: Path) -> "Sources":
+    def of(cls, file: Path, assets: Path) -> Sources:
         view = View.read(file)
         maps, lights = (
             [map_of(view, name, assets) for name in ("ambient", "second")],
