@@ -47,7 +47,7 @@ def launch(relighter: Relighter, finder: Finder | None = None, **options: Any) -
     )
     page.queue(max_size=WAITING, api_open=False).launch(
         theme=theme,
-        css=PHONE_CSS,
+        head=f"<style>{PHONE_CSS}</style>",  # Gradio would confine `css` to the inside
         max_file_size=f"{MAX_UPLOAD_MB}mb",
         footer_links=[],
         ssr_mode=False,
