@@ -11,7 +11,7 @@ stages:
       - data/${item.p}/assets: {cache: false}
 
   render:
-    matrix: {p: ["${profile}"], set: [plain, train, validation, test, soft, soft_validation, soft_test, lamps, lamps_validation, lamps_test, skin_test, panoramas, panoramas_validation, panoramas_test]}
+    matrix: {p: ["${profile}"], set: [plain, train, validation, test, soft, soft_validation, soft_test, lamps, lamps_validation, lamps_test, skin_test, panoramas, panoramas_validation, panoramas_test, trajectories]}
     cmd: python -m bench.render ${item.p} ${item.set}
     deps:
       - bench/render
@@ -132,6 +132,32 @@ stages:
       - bench/results/${item.p}/rendered.json: {cache: false}
     plots:
       - bench/results/${item.p}/rendered.jpg: {cache: false}
+
+  evaluate_position:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.evaluate.position ${item.p}
+    deps:
+      - bench/evaluate/position.py
+      - bench/results/${item.p}/rendered.json
+      - data/${item.p}/views/trajectories
+    metrics:
+      - bench/results/${item.p}/position.json: {cache: false}
+    plots:
+      - bench/results/${item.p}/position.png: {cache: false}
+
+  evaluate_sampling:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.evaluate.sampling ${item.p}
+    deps:
+      - bench/evaluate/sampling.py
+      - bench/results/${item.p}/rendered.json
+      - data/${item.p}/views/validation
+    params:
+      - profiles.${item.p}.sampling
+    metrics:
+      - bench/results/${item.p}/sampling.json: {cache: false}
+    plots:
+      - bench/results/${item.p}/seeds.jpg: {cache: false}
 
   evaluate_skin:
     matrix: {p: ["${profile}"]}

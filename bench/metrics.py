@@ -1,6 +1,9 @@
 """How pictures and geometry are scored, in training and in evaluation alike."""
 
+import numpy as np
 import torch
+from numpy.typing import ArrayLike
+from scipy.stats import bootstrap
 from torch import Tensor
 from torchmetrics.functional.image import peak_signal_noise_ratio
 
@@ -39,6 +42,14 @@ def balanced_psnr(linear: Tensor, target: Tensor) -> Tensor:
     """At the best exposure and white balance."""
     channels = fitted_psnr(*(each.flatten(0, 1)[:, None] for each in (linear, target)))
     return -10 * (10 ** (-channels / 10)).view(-1, 3).mean(1).log10()
+
+
+def interval(by_scene: ArrayLike) -> list[float] | None:
+    """The mean's 95% bootstrap interval, or None for too few scenes."""
+    if np.size(by_scene) < 5:
+        return None
+    found = bootstrap([by_scene], np.mean, method="percentile", random_state=0)
+    return [round(float(end), 2) for end in found.confidence_interval]
 
 
 def masked_mean(values: Tensor, weights: Tensor) -> Tensor:

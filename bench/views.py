@@ -10,7 +10,8 @@ added lights and no second map.
 The `soft` sets add `even`, under a constant sky of 1, and `wide` and `wider`, which are `light0` at
 larger sizes. The `lamps` sets add `fixture0`, `mask0` and so on for each lamp in view.
 `skin_test` shows each of its people in every skin tone. The `panoramas` sets hold only
-`radiance`, a level environment map with a mean of 0.25.
+`radiance`, a level environment map with a mean of 0.25. `trajectories` has a picture for each
+stop of a moving light.
 """
 
 import json
@@ -30,7 +31,11 @@ VIEW_SETS = {"train": "train", "validation": "validation", "test": "test", "plai
     for ending, split in (("", "train"), ("_validation", "validation"), ("_test", "test"))
 }
 VIEW_SETS |= {"skin_test": "test", "panoramas": "train"}
-VIEW_SETS |= {"panoramas_validation": "validation", "panoramas_test": "test"}
+VIEW_SETS |= {
+    "panoramas_validation": "validation",
+    "panoramas_test": "test",
+    "trajectories": "test",
+}
 
 
 def stored_intensity(position: tuple[float, float, float]) -> float:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from unilight import tone
 from unilight.color import linear_rgb, srgb_hex
-from unilight.gamut import display_codes
+from unilight.gamut import SRGB
 from unilight.photo import Photo
 
 
@@ -14,7 +14,7 @@ from unilight.photo import Photo
 def test_every_code_survives_decoding_and_encoding(dtype):
     codes = np.arange(np.iinfo(dtype).max + 1, dtype=dtype).reshape(-1, 1, 1).repeat(3, 2)
     linear = Photo(codes).linear()[0].permute(1, 2, 0).numpy()
-    np.testing.assert_array_equal(display_codes(linear, dtype), codes)
+    np.testing.assert_array_equal(SRGB.encoded(torch.from_numpy(linear), dtype), codes)
 
 
 def test_curve_is_srgb_below_the_knee_and_keeps_rising_above_it():

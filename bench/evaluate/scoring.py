@@ -10,10 +10,9 @@ from pathlib import Path
 import numpy as np
 import torch
 import torch.nn.functional as F
-from scipy.stats import bootstrap
 from torch import Tensor
 
-from bench.metrics import fitted_psnr, level
+from bench.metrics import fitted_psnr, interval, level
 from bench.stage import Stage
 from bench.views import View
 from relight import Edit, Light, Relighter, Scene
@@ -91,12 +90,9 @@ def _summary(cases: Sequence[Case]) -> dict[str, float]:
         "db_over_hint": (ours - hint).mean(),
     }
     scenes = np.array([case.scene for case in cases])
-    if len(set(scenes)) >= 5:  # lights of one scene are alike, so scenes are what is resampled
-        leads = [(ours - hint)[scenes == scene].mean() for scene in np.unique(scenes)]
-        interval = bootstrap(
-            [leads], np.mean, method="percentile", random_state=0
-        ).confidence_interval
-        summary |= {"db_over_hint_low": interval.low, "db_over_hint_high": interval.high}
+    # Lights of one scene are alike, so scenes are what is resampled.
+    if ends := interval([(ours - hint)[scenes == scene].mean() for scene in np.unique(scenes)]):
+        summary |= {"db_over_hint_low": ends[0], "db_over_hint_high": ends[1]}
     return {name: round(value, 2) for name, value in summary.items()}
 
 

@@ -9,12 +9,17 @@ from typing import Any
 
 from tqdm import tqdm
 
-from bench.render import panoramas, shard
+from bench.render import panoramas, shard, trajectories
+
+RENDERERS = {
+    "panoramas": panoramas.render_panoramas,
+    "trajectories": trajectories.render_trajectories,
+}
 
 
 def _render(assets: Path, folder: Path, name: str, *arguments: Any) -> None:
     """The folder appears only once it is whole."""
-    render = panoramas.render_panoramas if name.startswith("panoramas") else shard.render_views
+    render = RENDERERS.get(name.partition("_")[0], shard.render_views)
     unfinished = folder.with_name(f"unfinished_{folder.name}")
     unfinished.mkdir(parents=True, exist_ok=True)
     for number, view in enumerate(render(assets, name, *arguments)):

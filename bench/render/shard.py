@@ -46,7 +46,7 @@ def _gain(picture: np.ndarray) -> float:
     return MEAN_LEVEL / max(float(picture.mean()), 1e-6)
 
 
-def _sky(rng: Rng, catalog: Catalog, layout: Layout) -> Sky:
+def sky_for(rng: Rng, catalog: Catalog, layout: Layout) -> Sky:
     maps = catalog.of("map", "outdoor") if layout.open_air else catalog.of("map")
     return Sky(pick(rng, maps).file, rng.uniform(0, 2 * np.pi))
 
@@ -63,7 +63,7 @@ def _lamp_near_camera(rng: Rng, camera: Camera, shot: Shot) -> Lamp:
     return replace(lamp, color=vector(np.array([1, 0.75, 0.5]) ** rng.uniform(-0.2, 1)))
 
 
-def _ambient_view(
+def ambient_view(
     studio: Studio, camera: Camera, sky: Sky, lamp: Lamp | None
 ) -> tuple[View, WorldFromCanonical]:
     passes = studio.shoot(camera, sky, lamp, lobes=True)
@@ -176,7 +176,7 @@ def render_views(
         studio.hang(*lamps)
         while wanted := params["views"] - len(views):
             shot, camera = shots.pop(), cameras.pop()
-            view, space = _ambient_view(studio, camera, _sky(rng, catalog, layout), lamps.pop())
+            view, space = ambient_view(studio, camera, sky_for(rng, catalog, layout), lamps.pop())
             if len(shots) >= wanted and _is_blocked(view, shot):
                 continue
             view.facts.update(kind=layout.kind, framing=shot.framing, skin_tone=layout.skin_tone)
@@ -184,9 +184,9 @@ def render_views(
             if layout.fixtures:
                 _add_fixtures(studio, camera, view, layout)
             if has_lights:
-                sky = _sky(rng, catalog, layout)
+                sky = sky_for(rng, catalog, layout)
                 while sky.map == view.facts["ambient"]["map"]:
-                    sky = _sky(rng, catalog, layout)
+                    sky = sky_for(rng, catalog, layout)
                 second = studio.shoot(camera, sky)["Combined"]
                 view.layers["second"] = _gain(second) * second
                 view.facts["second"] = asdict(sky) | {"gain": _gain(second)}

@@ -5,7 +5,7 @@ const KINDS = {
   spot: { cone: 30 },
   softbox: { size: [1, 1.5] },
   sun: { sun: true, intensity: 1.2, radius: 0.05 },
-  negative: { negative: true, intensity: 1, radius: 1, color: "6500K" },
+  negative: { negative: true, intensity: 2, radius: 1, color: "6500K" },
 };
 const kindOf = (light) => (light.size ? "softbox" : light.cone ? "spot" : light.sun ? "sun" : light.negative ? "negative" : "bulb");
 
