@@ -11,7 +11,7 @@ stages:
       - data/${item.p}/assets: {cache: false}
 
   render:
-    matrix: {p: ["${profile}"], set: [plain, train, validation, test, soft, soft_validation, soft_test, lamps, lamps_validation, lamps_test, skin_test, panoramas, panoramas_validation, panoramas_test, trajectories]}
+    matrix: {p: ["${profile}"], set: [plain, train, validation, test, soft, soft_validation, soft_test, lamps, lamps_validation, lamps_test, skin_test, panoramas, panoramas_validation, panoramas_test, trajectories, objects]}
     cmd: python -m bench.render ${item.p} ${item.set}
     deps:
       - bench/render
@@ -367,6 +367,24 @@ stages:
       - bench/results/${item.p}/reference.json: {cache: false}
     plots:
       - bench/results/${item.p}/reference.jpg: {cache: false}
+
+  evaluate_objects:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.evaluate.objects ${item.p}
+    deps:
+      - bench/evaluate/objects.py
+      - bench/perceptual.py
+      - bench/results/${item.p}/reference.json
+      - bench/results/${item.p}/rendered.json
+      - data/${item.p}/views/objects
+      - data/${item.p}/weights
+    params:
+      - profiles.${item.p}.objects
+    metrics:
+      - bench/results/${item.p}/objects.json: {cache: false}
+    plots:
+      - bench/results/${item.p}/gap.png: {cache: false}
+      - bench/results/${item.p}/objects.jpg: {cache: false}
 
   evaluate_unilight:
     matrix: {p: ["${profile}"]}

@@ -20,6 +20,7 @@ profiles:
       panoramas_validation: {scenes: 20, views: 1, samples: 2, long_side: 448}
       panoramas_test: {scenes: 42, views: 1, samples: 4, long_side: 512}
       trajectories: {scenes: 16, samples: 4, long_side: 192}
+      objects: {scenes: 50, samples: 8, long_side: 160}
     geometry:
       model: {backbone: facebook/dinov2-small, width: 128, patch_pixels: 12, trunk_width: 192, structured: true}
       revision: &start b5e54dc27af894046f1f76881bf92622a8d7f943
@@ -28,6 +29,7 @@ profiles:
       ground_rate: 0.6
       emphasis: {depth: 1.5, shading: 1.5, shading_slope: 1.7, tint: 2}
       schedule: {steps: 2000, batch: 8, learning_rate: 0.001, validate_every: 400}
+    objects: {vgg: vgg16.tv_in1k}
     sampling: {views: 24, steps: [1, 5, 10, 20, 50], guidance: [0.5, 1, 1.5, 2, 3]}
     subject: {views: 1040, pictures: 600, ridge: 0.1}
     controls:
@@ -112,6 +114,7 @@ profiles:
       panoramas_validation: {scenes: 1, views: 1, samples: 2}
       panoramas_test: {scenes: 1, views: 2, samples: 2}
       trajectories: {scenes: 1, samples: 1}
+      objects: {scenes: 1, samples: 1}
     geometry:
       model: {backbone: null, width: 32, patch_pixels: 9, trunk_width: 32, structured: true}
       reuse: 2
@@ -119,6 +122,7 @@ profiles:
       ground_rate: 1
       emphasis: {tint: 2}
       schedule: {steps: 6, batch: 3, learning_rate: 0.002, validate_every: 3}
+    objects: {vgg: null}
     sampling: {views: 1, steps: [1, 2], guidance: [2]}
     subject: {views: 8, pictures: 8, ridge: 0.1}
     controls:

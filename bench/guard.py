@@ -18,7 +18,6 @@ from bench.evaluate.rendered import score_views
 from bench.evaluate.scoring import planes, summarize, write_metrics
 from bench.stage import Stage
 from bench.views import View, view_files
-from demo.finder import GALLERY
 from relight import Relighter
 from unilight import UniLight, harmonics
 from unilight.images import read_photo
@@ -27,6 +26,7 @@ from unilight.sphere import shrunk
 from unilight.writing import write_picture
 
 CASES = Path(__file__).with_name("cases")
+GALLERY = CASES.parents[1] / "demo/examples/lights"
 RECORD = CASES / "scores.json"
 COUNTS = {"validation": 4, "lamps_validation": 2, "soft_validation": 1}
 UNUSED = ("depth", "normals", "roughness", "shading", "subject")

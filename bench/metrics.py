@@ -25,8 +25,8 @@ def psnr(linear: Tensor, target: Tensor) -> Tensor:
     ).reshape(-1)
 
 
-def fitted_psnr(linear: Tensor, target: Tensor) -> Tensor:
-    """PSNR of each picture at its best single exposure, found by ternary search over 12 stops."""
+def best_exposed(linear: Tensor, target: Tensor) -> Tensor:
+    """Each picture at its best single exposure, found by ternary search over 12 stops."""
     start = linear * level(linear) / level(target)
     low, high = (torch.full_like(start[:, :1, :1, :1], stops) for stops in (-6.0, 6.0))
     for _ in range(14):
@@ -35,7 +35,11 @@ def fitted_psnr(linear: Tensor, target: Tensor) -> Tensor:
             :, None, None, None
         ]
         low, high = torch.where(go_darker, low, darker), torch.where(go_darker, brighter, high)
-    return psnr(start * 2 ** ((low + high) / 2), target)
+    return start * 2 ** ((low + high) / 2)
+
+
+def fitted_psnr(linear: Tensor, target: Tensor) -> Tensor:
+    return psnr(best_exposed(linear, target), target)
 
 
 def balanced_psnr(linear: Tensor, target: Tensor) -> Tensor:
@@ -44,12 +48,12 @@ def balanced_psnr(linear: Tensor, target: Tensor) -> Tensor:
     return -10 * (10 ** (-channels / 10)).view(-1, 3).mean(1).log10()
 
 
-def interval(by_scene: ArrayLike) -> list[float] | None:
+def interval(by_scene: ArrayLike, digits: int = 2) -> list[float] | None:
     """The mean's 95% bootstrap interval, or None for too few scenes."""
     if np.size(by_scene) < 5:
         return None
     found = bootstrap([by_scene], np.mean, method="percentile", random_state=0)
-    return [round(float(end), 2) for end in found.confidence_interval]
+    return [round(float(end), digits) for end in found.confidence_interval]
 
 
 def masked_mean(values: Tensor, weights: Tensor) -> Tensor:

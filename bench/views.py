@@ -11,7 +11,7 @@ The `soft` sets add `even`, under a constant sky of 1, and `wide` and `wider`, w
 larger sizes. The `lamps` sets add `fixture0`, `mask0` and so on for each lamp in view.
 `skin_test` shows each of its people in every skin tone. The `panoramas` sets hold only
 `radiance`, a level environment map with a mean of 0.25. `trajectories` has a picture for each
-stop of a moving light.
+stop of a moving light, and `objects` is laid out as `bench/render/objects.py` says.
 """
 
 import json
@@ -35,6 +35,7 @@ VIEW_SETS |= {
     "panoramas_validation": "validation",
     "panoramas_test": "test",
     "trajectories": "test",
+    "objects": "test",
 }
 
 

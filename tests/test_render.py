@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bench.render import fixtures, shapes
+from bench.render import fixtures, objects, shapes
 from bench.render.placement import lamp_for
-from bench.render.spec import FIRST_FIXTURE_INDEX, Camera, Lamp, Material, Part, placed
+from bench.render.spec import FIRST_FIXTURE_INDEX, Camera, Lamp, Material, Part, placed, vector
 from bench.render.studio import Studio
 from bench.views import View
 from relight.space import WorldFromCanonical, subject_depth
@@ -90,3 +90,16 @@ def test_a_shade_shapes_its_fixtures_light_and_each_has_its_own_switch(tmp_path)
     assert under_dome[11] == pytest.approx(bare_bulb[11], rel=0.1)
     assert under_dome[32] < 0.7 * bare_bulb[32]  # in the rim's penumbra
     assert under_panel[20] == pytest.approx((1 + (floor_x[20] - 0.8) ** 2) ** -2, rel=0.1)
+
+
+def test_a_lights_panorama_stands_in_for_it_ever_better_with_distance(tmp_path):
+    lump = Part(shapes.lump(np.random.default_rng(0)), placed((0, 0, -0.7), scale=1.4), MATTE)
+    gaps = []
+    for distance in (2, 6, 18):
+        lamp = Lamp(vector(distance * np.array([0.6, 0.3, 0.74])), 40 * distance**2, distance / 10)
+        sky = objects.as_sky(objects.panorama(tmp_path, lamp, (0, 0, 0)), tmp_path / "map.exr")
+        studio = Studio(tmp_path, tmp_path, samples=256, denoise=False)
+        studio.add((lump,))
+        point, pano = (studio.shoot(OVERHEAD, *how)["Combined"] for how in ((None, lamp), (sky,)))
+        gaps.append(np.abs(pano - point).mean() / point.mean())
+    assert gaps[0] > 2 * gaps[1] > 3 * gaps[2] and gaps[2] < 0.08

@@ -71,17 +71,19 @@ def _small_map(file: Path) -> Tensor:
     return shrunk(read_photo(file).linear(), SCENE_MAP_HEIGHT)
 
 
-def map_of(view: View, layer: str, assets: Path) -> Tensor:
-    """The map that lit a view's `ambient` or `second` picture, at its strength there."""
-    sky = view.facts[layer]
-    yaw = torch.tensor(sky["yaw_radians"])
+def as_seen(envmap: Tensor, view: View, yaw_radians: float) -> Tensor:
+    """A map of Blender's world, turned to a view's camera."""
+    yaw = torch.tensor(yaw_radians)
     sine, cosine = float(yaw.sin()), float(yaw.cos())
     # Blender's maps have +x in the middle and +z on top.
     map_from_world = torch.tensor([[-sine, -cosine, 0], [0, 0, 1], [-cosine, sine, 0]])
-    world_from_camera = torch.tensor(view.facts["world_from_camera"])[:3, :3]
-    return sky["gain"] * rotated(
-        _small_map(assets / sky["map"]), map_from_world @ world_from_camera
-    )
+    return rotated(envmap, map_from_world @ torch.tensor(view.facts["world_from_camera"])[:3, :3])
+
+
+def map_of(view: View, layer: str, assets: Path) -> Tensor:
+    """The map that lit a view's `ambient` or `second` picture, at its strength there."""
+    sky = view.facts[layer]
+    return sky["gain"] * as_seen(_small_map(assets / sky["map"]), view, sky["yaw_radians"])
 
 
 def lamp_map(position: list[float], radius: float) -> Tensor:

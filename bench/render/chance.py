@@ -12,7 +12,7 @@ Rng = np.random.Generator
 
 
 def pick[T](rng: Rng, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def log_uniform(rng: Rng, low: float, high: float) -> float:

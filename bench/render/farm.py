@@ -9,9 +9,10 @@ from typing import Any
 
 from tqdm import tqdm
 
-from bench.render import panoramas, shard, trajectories
+from bench.render import objects, panoramas, shard, trajectories
 
 RENDERERS = {
+    "objects": objects.render_objects,
     "panoramas": panoramas.render_panoramas,
     "trajectories": trajectories.render_trajectories,
 }

@@ -16,6 +16,7 @@ def main() -> None:
     while True:
         if (request := requests.load()) is None:
             requests = pickle.Unpickler(sys.stdin.buffer)
+        reply: tuple[object, str | None]
         try:
             reply = request and getattr(scene, request[0])(*request[1]), None
         except Exception:

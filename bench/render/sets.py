@@ -145,7 +145,7 @@ def _wall(
             (left, right, 2.1, height),
         ):
             slab(x0, x1, z0, z1, 0.15, surface, shell=True)
-        for x in np.linspace(left, right, 3):
+        for x in np.linspace(left, right, 3).tolist():
             slab(x - 0.025, x + 0.025, 0.9, 2.1, 0.04, trim, shell=True)
     else:
         slab(-end, end, 0, height, 0.15, surface, shell=True)

@@ -129,5 +129,5 @@ def placed(
     tip = np.array([[1, 0, 0], [0, np.cos(tilt), -np.sin(tilt)], [0, np.sin(tilt), np.cos(tilt)]])
     matrix = np.eye(4)
     matrix[:3, :3] = turn @ tip * np.asarray(scale)
-    matrix[:3, 3] = position
+    matrix[:3, 3] = np.asarray(position)
     return matrix
