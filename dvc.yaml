@@ -408,6 +408,5 @@ stages:
 plots:
   - bench/results/${profile}/encoder/plots/metrics: {x: step}
   - bench/results/${profile}/generator/plots/metrics: {x: step}
-  - bench/results/${profile}/reference/plots/metrics: {x: step}
   - bench/results/${profile}/geometry/plots/metrics: {x: step}
   - bench/results/${profile}/controls/plots/metrics: {x: step}

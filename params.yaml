@@ -68,9 +68,9 @@ profiles:
       schedule: {steps: 150, batch: 48, learning_rate: 0.0001, validate_every: 150}
     reference:
       revision: cd288c12ac2fd428e1560deb228243e116d52995
-      views: 1360
+      views: 1040
       reuse: 8
-      schedule: {steps: 3200, batch: 6, learning_rate: 0.0012, validate_every: 1600}
+      schedule: {steps: 1700, batch: 6, learning_rate: 0.001, validate_every: 1700}
 
   paper:
     <<: *cpu

@@ -32,7 +32,7 @@ SHARES: dict[Modality, float] = {"envmap": 0.65, "image": 0.15, "text": 0.2}
 TURNED_RATE = 0.4
 LAMP_RATE = 0.2  # of open scenes. A room hides its map, so it is always lit by lamps
 BLEND_RATE = 0.2  # of targets that keep some of the photo's own map
-HARSH_RATE = 0.25  # of photos that have lamps and shadows besides their map
+HARSH_RATE = 0.35  # of photos that have lamps and shadows besides their map
 FAR_LIGHT = 1.2
 
 
