@@ -18,7 +18,7 @@ from unilight.writing import write_picture
 UPRIGHT = placed(tilt=np.pi / 2)  # so that a softbox's height is along the world's
 CAMERA = Camera(UPRIGHT @ placed((0, 0, 5)), 40.0, 96, 96)
 SPACE = WorldFromCanonical.of_view(CAMERA.world_from_camera, 40.0, 5.0)
-LUMP = Part(shapes.lump(np.random.default_rng(0)), placed((0.9, -0.7, 0), scale=0.7), MATTE)
+LUMP = Part(shapes.lump(np.random.default_rng(0)), placed((0.9, -0.7, 0), scale=0.7), MATTE, True)
 KEY = Light(position=(-0.6, 0.5, 1.1), radius=0.05)
 
 
@@ -52,6 +52,8 @@ class Stage:
         if light.sun:
             width = 2 * np.arcsin(light.radius / np.linalg.norm(light.position))
             lamp = replace(aimed, watts=np.pi, sun_radians=width)
+        if light.only:
+            lamp = replace(lamp, on_subject=light.only == "subject")
         return self.studio().shoot(CAMERA, lamp=lamp)["Combined"].mean(2)
 
     def ours(self, light, ambient=0):
@@ -94,6 +96,15 @@ def test_negative_fill_matches_a_black_sphere_in_cycles(stage):
     ours = stage.ours(flag, 1) / (0.4 * stage.even.mean(2))
     ours, truth = (each.reshape(12, 8, 12, 8).mean((1, 3)) for each in (ours, truth))
     assert truth.min() < 0.75 and np.abs(ours - truth).mean() < 0.25 * (1 - truth).mean()
+
+
+@pytest.mark.parametrize("only", ["subject", "background"])
+def test_a_limited_light_matches_cycles_light_linking(stage, only):
+    """As shares of the whole light, which leaves out the error of the light itself."""
+    whole = Light(position=(0, 0, 2))
+    limited = Light(position=(0, 0, 2), only=only)
+    ours, truth = (each(limited) / (each(whole) + 1e-6) for each in (stage.ours, stage.cycles))
+    assert (ours[truth > 0.5] > 0.5).mean() > 0.85 and (ours[truth < 0.1] < 0.5).mean() > 0.85
 
 
 def test_subject_and_background_share_a_light(scene):

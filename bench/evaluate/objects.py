@@ -132,9 +132,7 @@ def _draw_gap(cases: list[Case], psnr: list[float], path: Path) -> None:
     plot, each = figure.subplots(), np.unique(distances)
     plot.plot(distances, error, ".", alpha=0.3)
     plot.plot(each, [np.median(error[distances == distance]) for distance in each], "o-")
-    plot.set(
-        xlabel="Light's distance", ylabel="RMS gap, PanoGT to PointGT", xscale="log", yscale="log"
-    )
+    plot.set(xlabel="Light's distance", ylabel="RMS gap, PanoGT to PointGT", ylim=(0, None))
     figure.savefig(path, dpi=100)
 
 

@@ -309,6 +309,13 @@ class Scene:
                 light.angle = lamp.sun_radians
             else:
                 light.shadow_soft_size, light.use_soft_falloff = lamp.radius_m, False
+            if lamp.on_subject is not None:
+                receivers = thing.light_linking.receiver_collection = bpy.data.collections.new(
+                    "lit"
+                )
+                for each, part in self.placed:
+                    if part.subject == lamp.on_subject:
+                        receivers.objects.link(each)
             if lamp.cone:
                 light.spot_size, light.spot_blend = lamp.cone
             self.switches[lamp] = light.node_tree.nodes["Emission"].inputs["Strength"]

@@ -20,6 +20,7 @@ from bench.views import VIEW_SETS, View, stored_intensity
 DISTANCES = (1.5, 3.0, 6.0, 12.0)  # a light at each, in canonical units
 RADIUS = 0.25
 MAP_WIDTH = 384
+TRIES, LEAST_LIT = 8, 0.1
 
 
 def panorama(scratch: Path, lamp: Lamp, centre: Vector) -> np.ndarray:
@@ -55,7 +56,6 @@ def render_objects(
     centre = vector([0, 0, stage.thing(np.zeros(3), 1, subject=True)[2] / 2])
     shot = Shot(vector(np.add(centre, [0, -2.1, rng.uniform(0, 0.8)])), centre, 39.6, "object")
     camera, sky = camera_for(rng, shot, long_side), Sky(pick(rng, stage.catalog.of("map")).file, 0)
-    positions = [_position(rng, distance) for distance in DISTANCES]
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
 
@@ -64,13 +64,20 @@ def render_objects(
             studio.add(tuple(stage.parts))
             return studio
 
-        view, space = ambient_view(loaded(), camera, sky, None)
-        lamps = [lamp_for(space, each, RADIUS, stored_intensity(each)) for each in positions]
+        view, space = ambient_view(studio := loaded(), camera, sky, None)
+        positions, lamps, solid = [], [], view.layers["sky"][..., 0] < 0.5
+        for n, distance in enumerate(DISTANCES):
+            for _ in range(TRIES):  # any method matches a black picture
+                position = _position(rng, distance)
+                lamp = lamp_for(space, position, RADIUS, stored_intensity(position))
+                view.layers[f"point{n}"] = studio.shoot(camera, lamp=lamp)["Combined"]
+                if (view.layers[f"point{n}"][solid].max(1) > 0.01).mean() > LEAST_LIT:
+                    break
+            positions.append(position)
+            lamps.append(lamp)
         maps = [panorama(scratch, lamp, centre) for lamp in lamps]
         studio = loaded()
-        studio.hang(*lamps)
-        for n, (lamp, radiance) in enumerate(zip(lamps, maps, strict=True)):
-            view.layers[f"point{n}"] = studio.shoot(camera, lamp=lamp)["Combined"]
+        for n, radiance in enumerate(maps):
             under_map = studio.shoot(camera, as_sky(radiance, scratch / f"{n}.exr"))["Combined"]
             view.layers[f"pano{n}"] = under_map * (view.layers["sky"] < 1)  # not the sphere itself
     view.facts["kind"] = "object"

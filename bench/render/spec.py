@@ -68,6 +68,7 @@ class Lamp:
     size_m: tuple[float, float] = (0.0, 0.0)
     cone: tuple[float, float] | None = None  # or a spot, by its width in radians and its blend
     sun_radians: float | None = None  # or a sun that wide, whose watts are per square metre
+    on_subject: bool | None = None  # lights only the parts whose `subject` is this
 
     @property
     def kind(self) -> str:
