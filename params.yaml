@@ -5,30 +5,30 @@ profiles:
     assets: {download: true, textures_per_pattern: 40, bodies: 500}
     render:
       long_side: 256
-      plain: {first: 1200, scenes: 372, views: 4, samples: 2}
-      train: {first: 1200, scenes: 624, views: 4, samples: 2, long_side: 224, neighbour_rate: 0.2}
+      plain: {first: 2000, scenes: 100, views: 4, samples: 2}
+      train: {first: 1200, scenes: 352, views: 4, samples: 2, long_side: 224, neighbour_rate: 0.2}
       validation: {scenes: 48, views: 1, samples: 3}
       test: {scenes: 36, views: 1, samples: 16}
-      soft: {first: 1200, scenes: 120, views: 3, samples: 2, long_side: 224}
+      soft: {first: 2000, scenes: 50, views: 3, samples: 2, long_side: 224}
       soft_validation: {scenes: 18, views: 1, samples: 2}
       soft_test: {scenes: 24, views: 1, samples: 8}
-      lamps: {first: 1200, scenes: 300, views: 5, samples: 2, long_side: 208}
+      lamps: {first: 2000, scenes: 60, views: 5, samples: 2, long_side: 208}
       lamps_validation: {scenes: 16, views: 2, samples: 2}
       lamps_test: {scenes: 20, views: 2, samples: 8}
       skin_test: {scenes: 48, views: 1, samples: 4}
-      panoramas: {scenes: 200, views: 5, samples: 2, long_side: 448}
+      panoramas: {first: 200, scenes: 60, views: 5, samples: 2, long_side: 448}
       panoramas_validation: {scenes: 20, views: 1, samples: 2, long_side: 448}
       panoramas_test: {scenes: 42, views: 1, samples: 4, long_side: 512}
       trajectories: {scenes: 16, samples: 4, long_side: 192}
       objects: {scenes: 50, samples: 8, long_side: 160}
     geometry:
       model: {backbone: facebook/dinov2-small, width: 128, patch_pixels: 12, trunk_width: 192, structured: true}
-      revision: &start b5e54dc27af894046f1f76881bf92622a8d7f943
+      revision: &start bc49c28cb3c38ec80c1472bf70617fcb55aa0d72
       reuse: 4
       harsh_rate: 0.3
       ground_rate: 0.6
       emphasis: {depth: 1.5, shading: 1.5, shading_slope: 1.7, tint: 2}
-      schedule: {steps: 2000, batch: 8, learning_rate: 0.001, validate_every: 400}
+      schedule: {steps: 500, batch: 8, learning_rate: 0.0003, validate_every: 250}
     objects: {vgg: vgg16.tv_in1k}
     sampling: {views: 24, steps: [1, 5, 10, 20, 50], guidance: [0.5, 1, 1.5, 2, 3]}
     subject: {views: 1040, pictures: 600, ridge: 0.1}
@@ -37,13 +37,14 @@ profiles:
       revision: *start
       shares: {lamps: 2, lights: 7, soft: 1}
       reuse: {lamps: 4, lights: 7, soft: 5}
-      schedule: {steps: 1100, batch: 10, learning_rate: 0.0006, validate_every: 1100}
+      schedule: {steps: 700, batch: 10, learning_rate: 0.0003, validate_every: 700}
     unilight:
       items:
         shading_revision: &shading b5e54dc27af894046f1f76881bf92622a8d7f943
-        real_rounds: 4
-        scene_rounds: 2
-        scene_views: 800
+        seed: 1
+        real_rounds: 2
+        scene_rounds: 1
+        scene_views: 600
         moved_to_test: &moved [poly_haven_studio, potsdamer_platz]
       model:
         backbone: facebook/dinov2-small
@@ -55,22 +56,24 @@ profiles:
         width: 128
         layers: 1
         tuned: false
+      revision: *start
       shares: {real: 3, rendered: 4, scene: 2}
       sh_weight: 10
-      schedule: {steps: 2400, batch: 72, learning_rate: 0.002, validate_every: 600}
+      schedule: {steps: 400, batch: 72, learning_rate: 0.0003, validate_every: 200}
     generator:
       model: {height: 48, widths: [48, 96, 128], layers: 2}
+      revision: *start
       shares: {real: 4, rendered: 4, scene: 1}
       reuse: 2
-      schedule: {steps: 3300, batch: 24, learning_rate: 0.002, validate_every: 1100}
+      schedule: {steps: 500, batch: 24, learning_rate: 0.0004, validate_every: 250}
     tune:
       items: 1200
       schedule: {steps: 150, batch: 48, learning_rate: 0.0001, validate_every: 150}
     reference:
-      revision: cd288c12ac2fd428e1560deb228243e116d52995
+      revision: *start
       views: 1040
       reuse: 8
-      schedule: {steps: 1700, batch: 6, learning_rate: 0.001, validate_every: 1700}
+      schedule: {steps: 400, batch: 6, learning_rate: 0.0002, validate_every: 400}
 
   paper:
     <<: *cpu
