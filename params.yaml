@@ -74,6 +74,23 @@ profiles:
       views: 1040
       reuse: 8
       schedule: {steps: 400, batch: 6, learning_rate: 0.0002, validate_every: 400}
+    ablate_hints: &ablate_hints
+      model: {width: 128, layers: 3, heads: 4}
+      reuse: 8
+      schedule: {steps: 500, batch: 6, learning_rate: 0.002, validate_every: 500}
+    ablate_unilight: &ablate_unilight
+      schedule: {steps: 300, batch: 36, learning_rate: 0.002, validate_every: 300}
+      variants:
+        default: {}
+        seed_1: {schedule: {seed: 1}}
+        seed_2: {schedule: {seed: 2}}
+        tokens_1: {model: {tokens: 1}}
+        tokens_2: {model: {tokens: 2}}
+        tokens_4: {model: {tokens: 4}}
+        tokens_16: {model: {tokens: 16}}
+        no_sh: {sh_weight: 0}
+        degree_1: {model: {sh_degree: 1}}
+        degree_5: {model: {sh_degree: 5}}
 
   paper:
     <<: *cpu

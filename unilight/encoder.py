@@ -95,6 +95,7 @@ class LightEncoder(ModelMixin, ConfigMixin):
         tokens: int = 8,
         token_width: int = 512,
         tuned: bool = False,
+        sh_degree: int = 3,
     ) -> None:
         super().__init__()
         self.towers = nn.ModuleDict(
@@ -106,7 +107,7 @@ class LightEncoder(ModelMixin, ConfigMixin):
         )
         self.moments = nn.Linear(3 * harmonics.COUNT + 3, width)
         self.project = nn.Linear(width, token_width, bias=False)
-        self.head = nn.Linear(tokens * token_width, 3 * harmonics.COUNT)
+        self.head = nn.Linear(tokens * token_width, 3 * (sh_degree + 1) ** 2)
         nn.init.zeros_(self.head.weight)
         self.log_sharpness = nn.Parameter(torch.tensor([math.log(20)]))
         if tuned:
@@ -144,7 +145,7 @@ class LightEncoder(ModelMixin, ConfigMixin):
         return self.project(tower(x))
 
     def harmonics(self, tokens: Tensor) -> Tensor:
-        """B x 16 x 3, of a light whose mean radiance is 1."""
+        """B x 16 x 3 at the usual degree, of a light whose mean radiance is 1."""
         change = 0.2 * self.head(tokens.flatten(1)).float().unflatten(1, (-1, 3))
         return harmonics.EVEN * torch.cat([1 + change[:, :1], change[:, 1:]], 1)
 

@@ -27,6 +27,7 @@ class Schedule:
     batch: int
     learning_rate: float
     validate_every: int
+    seed: int = 0
 
     def rate_at(self, step: int) -> float:
         """A short warm-up, a plateau, and a straight fall to zero over the last 60%."""
@@ -62,6 +63,14 @@ def _optimizers(model: nn.Module) -> list[torch.optim.Optimizer]:
     ]
 
 
+def _share_gradients(accelerator: Accelerator, model: nn.Module) -> None:
+    """DistributedDataParallel wants one call a step, but tasks make several, to varying parts."""
+    for weights in model.parameters():
+        if weights.requires_grad:
+            own = torch.zeros_like(weights) if weights.grad is None else weights.grad
+            weights.grad = accelerator.reduce(own, "mean")
+
+
 def train(
     accelerator: Accelerator,
     model: nn.Module,
@@ -71,7 +80,9 @@ def train(
     curves: Path,
 ) -> None:
     """Train to `folder/model.safetensors`, going on from the folder's last checkpoint if any."""
-    model, *optimizers = accelerator.prepare(model, *_optimizers(model))
+    accelerator.free_memory()  # or checkpoints would hold every model that it has met
+    model = accelerator.prepare_model(model, evaluation_mode=True)  # see _share_gradients
+    optimizers = accelerator.prepare(*_optimizers(model))
     checkpoints = sorted(folder.glob("checkpoint_*"))
     start = int(checkpoints[-1].name.rpartition("_")[2]) if checkpoints else 0
     if checkpoints:
@@ -82,11 +93,13 @@ def train(
     for step in trange(
         start + 1, schedule.steps + 1, desc=folder.name, disable=not main, mininterval=2
     ):
-        set_seed(
-            step * accelerator.num_processes + accelerator.process_index
-        )  # resumed runs draw the same batches
+        # A resumed run draws the same batches.
+        turn = (schedule.seed * schedule.steps + step) * accelerator.num_processes
+        set_seed(turn + accelerator.process_index)
         losses = task.losses(model.train(), schedule.batch)
         accelerator.backward(sum(losses.values()))
+        if accelerator.num_processes > 1:
+            _share_gradients(accelerator, model)
         accelerator.clip_grad_norm_(model.parameters(), 1.0)
         for optimizer in optimizers:
             optimizer.param_groups[0]["lr"] = schedule.rate_at(step - 1)

@@ -162,11 +162,13 @@ def main() -> None:
     read = {
         name: params["model"][name] for name in ("backbone", "text_backbone", "pictures", "tuned")
     }
-    settings = [params["items"], read, stage.params["render"]]
+    sets = [*SCENE_SETS[split], "panoramas" if split == "train" else f"panoramas_{split}"]
+    settings = [params["items"], read, [stage.params["render"][name] for name in sets]]
     resume_or_clear(folder, fingerprint(settings, *code, stage.data / "assets"))
     maker = Maker(params, pick_device("auto"))
+    seed = params["items"].get("seed", "") if split == "train" else ""
     for name, some in tqdm(jobs.items(), f"{split} items"):
-        file, rng = folder / f"{name}.safetensors", Random(f"{split} {name}")
+        file, rng = folder / f"{name}.safetensors", Random(f"{split}{seed} {name}")
         if not file.exists() and (pairs := [pair for job in some for pair in job(rng)]):
             maker.write(pairs, rng, file)
 

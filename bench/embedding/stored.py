@@ -10,10 +10,11 @@ from safetensors import safe_open
 from safetensors.torch import load_file
 from torch import Tensor
 
+from bench.embedding.degrees import projected_to
 from bench.embedding.items import BRIEFS
 from unilight import tone
 from unilight.features import features_of
-from unilight.harmonics import levelled, projected
+from unilight.harmonics import levelled
 from unilight.modalities import Modality, without_range
 
 LDR_RATE = 0.15
@@ -49,9 +50,9 @@ class Items:
         rows = (self._rows[index] for index in indices)
         return torch.stack([tensors[name][row] for tensors, _, row in rows]).float()
 
-    def harmonics(self, indices: Sequence[int]) -> Tensor:
+    def harmonics(self, indices: Sequence[int], degree: int = 3) -> Tensor:
         """The maps', at a mean radiance of 1."""
-        return levelled(projected(self.stacked("envmap", indices)))
+        return levelled(projected_to(degree, self.stacked("envmap", indices)))
 
     def texts(self, indices: Sequence[int], wording: int = 0, features: bool = False) -> list[Any]:
         """Wording 0 is the full description, and the rest are brief."""

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
+from accelerate import Accelerator
 from torch import Tensor
 
 from bench.attention import short_attention
@@ -14,6 +15,7 @@ from bench.embedding import scores
 from bench.embedding.items import BRIEFS
 from bench.embedding.stored import Items, tokens_of
 from bench.stage import Stage, fingerprint, resume_or_clear
+from bench.train.start import started
 from unilight import harmonics, tone
 from unilight.backbone import Backbone
 from unilight.encoder import LightEncoder
@@ -46,7 +48,7 @@ class EmbeddingTask:
         wording = int(torch.randint(BRIEFS, ())) + 1 if torch.rand(()) < BRIEF_RATE else 0
         tokens = [tokens_of(model, self.training, rows, name, wording) for name in MODALITIES]
         pairs = [contrast(model, a, b) for a, b in combinations(tokens, 2)]
-        true = self.training.harmonics(rows).to(model.device)
+        true = self.training.harmonics(rows, model.config.sh_degree).to(model.device)
         read = model.harmonics(torch.cat(tokens)).unflatten(0, (len(tokens), batch))
         miss = harmonics.main_direction(read) - harmonics.main_direction(true)
         return {
@@ -71,7 +73,10 @@ class EmbeddingTask:
                 for name in ("image", "envmap")
             }
             sheet = [
-                harmonics.radiance(sh[::9][:12], directions(32)) for sh in (true, *read.values())
+                harmonics.radiance(
+                    F.pad(sh[::9][:12], (0, 0, 0, harmonics.COUNT - sh.shape[1])), directions(32)
+                )
+                for sh in (true, *read.values())
             ]
         table = scores.pair_table(tokens)
         report |= {
@@ -84,10 +89,9 @@ class EmbeddingTask:
         return report, tone.reinhard(torch.cat([torch.cat([*row], 2) for row in sheet], 1))
 
 
-def main() -> None:
-    stage = Stage.from_command_line(__doc__)
-    params, folder, items = stage.params["unilight"], stage.data / "encoder", stage.data / "items"
-    accelerator = make_accelerator()
+def train_encoder(
+    accelerator: Accelerator, params: dict[str, Any], items: Path, folder: Path, curves: Path
+) -> None:
     sources = [Path(__file__), Path("unilight/encoder.py"), items / "train/fingerprint.txt"]
     with accelerator.main_process_first():
         resume_or_clear(folder, fingerprint(params, *sources))
@@ -96,8 +100,9 @@ def main() -> None:
         "backbone_width": Backbone(params["model"]["backbone"]).width,
         "text_width": words.width,
     }
-    torch.manual_seed(0)
-    model = LightEncoder(**widths, **params["model"])
+    schedule = Schedule(**params["schedule"])
+    torch.manual_seed(schedule.seed)
+    model = started(LightEncoder(**widths, **params["model"]), "encoder", params.get("revision"))
     task = EmbeddingTask(
         Items(items / "train"),
         Items(items / "validation"),
@@ -105,9 +110,14 @@ def main() -> None:
         params["sh_weight"],
         words,
     )
-    schedule, curves = Schedule(**params["schedule"]), stage.results / folder.name
     with short_attention(accelerator):
         train(accelerator, model, task, schedule, folder, curves)
+
+
+def main() -> None:
+    stage = Stage.from_command_line(__doc__)
+    folders = stage.data / "items", stage.data / "encoder", stage.results / "encoder"
+    train_encoder(make_accelerator(), stage.params["unilight"], *folders)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from bench.embedding.scores import median_degrees
 from bench.embedding.stored import Items, tokens_of
 from bench.stage import Stage, fingerprint, resume_or_clear
 from bench.train.replay import Replay
+from bench.train.start import started
 from unilight import harmonics, map_code, tone
 from unilight.encoder import LightEncoder
 from unilight.generation import MapPipeline, hint_of
@@ -80,6 +81,7 @@ def main() -> None:
     encoder = load_model(LightEncoder, encoder_file).to(accelerator.device)
     torch.manual_seed(0)
     model = MapGenerator(token_width=encoder.config.token_width, **params["model"])
+    model = started(model, "generator", params.get("revision"))
     sets = (Items(stage.data / "items" / name) for name in ("train", "validation"))
     task = MapTask(encoder, next(sets), next(sets), params["shares"], Replay(params["reuse"]))
     schedule, curves = Schedule(**params["schedule"]), stage.results / folder.name

@@ -1,0 +1,1 @@
+"""Variants of the models, each trained from nothing on one short schedule."""
