@@ -24,6 +24,13 @@ stages:
     outs:
       - data/${item.p}/views/${item.set}: {cache: false, persist: true}
 
+  own:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.own ${item.p}
+    deps: [bench/own.py, bench/pairs.py, data/own]
+    outs:
+      - data/${item.p}/views/own: {cache: false}
+
   geometry:
     matrix: {p: ["${profile}"]}
     cmd: python -m bench.train.geometry ${item.p}
@@ -45,6 +52,7 @@ stages:
       - unilight/backbone.py
       - unilight/muon.py
       - unilight/training.py
+      - data/${item.p}/views/own
       - data/${item.p}/views/plain
       - data/${item.p}/views/lamps
       - data/${item.p}/views/soft
@@ -81,8 +89,11 @@ stages:
       - data/${item.p}/geometry/model.safetensors
       - data/${item.p}/views/lamps
       - data/${item.p}/views/lamps_validation
+      - data/${item.p}/views/own
       - data/${item.p}/views/soft
       - data/${item.p}/views/soft_validation
+      - data/${item.p}/views/train
+      - data/${item.p}/views/validation
     params:
       - profiles.${item.p}.controls
     outs:
@@ -95,6 +106,9 @@ stages:
       - bench/train/blend.py
       - data/${item.p}/controls/model.safetensors
       - data/${item.p}/geometry/model.safetensors
+    params:
+      - profiles.${item.p}.controls
+      - profiles.${item.p}.geometry
     outs:
       - data/${item.p}/blend: {cache: false}
 
@@ -104,6 +118,7 @@ stages:
     deps:
       - bench/train/subject.py
       - data/${item.p}/blend
+      - data/${item.p}/views/train
     params:
       - profiles.${item.p}.subject
     outs:
@@ -126,12 +141,24 @@ stages:
       - relight/sky.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/blend
+      - data/${item.p}/${scored}
       - data/${item.p}/views/test
     metrics:
       - bench/results/${item.p}/rendered.json: {cache: false}
     plots:
+      - bench/results/${item.p}/failures.jpg: {cache: false}
       - bench/results/${item.p}/rendered.jpg: {cache: false}
+
+  evaluate_lights:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.evaluate.lights ${item.p}
+    deps:
+      - bench/evaluate/lights.py
+      - bench/results/${item.p}/rendered.json
+      - data/${item.p}/${scored}
+      - data/${item.p}/views/test
+    metrics:
+      - bench/results/${item.p}/lights.json: {cache: false}
 
   evaluate_position:
     matrix: {p: ["${profile}"]}
@@ -140,6 +167,7 @@ stages:
       - bench/evaluate/position.py
       - bench/results/${item.p}/rendered.json
       - data/${item.p}/views/trajectories
+      - data/${item.p}/${scored}
     metrics:
       - bench/results/${item.p}/position.json: {cache: false}
     plots:
@@ -152,6 +180,7 @@ stages:
       - bench/evaluate/sampling.py
       - bench/results/${item.p}/rendered.json
       - data/${item.p}/views/validation
+      - data/${item.p}/${scored}
     params:
       - profiles.${item.p}.sampling
     metrics:
@@ -166,6 +195,7 @@ stages:
       - bench/evaluate/skin.py
       - bench/results/${item.p}/rendered.json
       - data/${item.p}/views/skin_test
+      - data/${item.p}/${scored}
     metrics:
       - bench/results/${item.p}/skin.json: {cache: false}
 
@@ -186,7 +216,7 @@ stages:
       - relight/sky.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/blend
+      - data/${item.p}/${scored}
     metrics:
       - bench/results/${item.p}/captures.json: {cache: false}
 
@@ -198,7 +228,7 @@ stages:
       - bench/metrics.py
       - relight/integration.py
       - relight/relighter.py
-      - data/${item.p}/blend
+      - data/${item.p}/${scored}
     metrics:
       - bench/results/${item.p}/depth.json: {cache: false}
 
@@ -220,7 +250,7 @@ stages:
       - relight/mouth.py
       - relight/tidying.py
       - relight/upsampling.py
-      - data/${item.p}/blend
+      - data/${item.p}/${scored}
       - data/${item.p}/views/lamps_test
       - data/${item.p}/views/soft_test
     metrics:
@@ -235,8 +265,23 @@ stages:
       - bench/evaluate/lamp_pair.py
       - bench/results/${item.p}/controls.json
       - relight/segmenter.py
+      - data/${item.p}/${scored}
     metrics:
       - bench/results/${item.p}/lamp_pair.json: {cache: false}
+
+  evaluate_pairs:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.evaluate.pairs ${item.p}
+    deps:
+      - bench/evaluate/pairs.py
+      - bench/pairs.py
+      - bench/perceptual.py
+      - bench/results/${item.p}/controls.json
+      - data/${item.p}/${scored}
+    params:
+      - profiles.${item.p}.objects
+    metrics:
+      - bench/results/${item.p}/pairs.json: {cache: false}
 
   items:
     matrix: {p: ["${profile}"], set: [train, validation, test]}
@@ -322,6 +367,8 @@ stages:
       - relight/reference_hints.py
       - data/${item.p}/blend
       - data/${item.p}/tune/model.safetensors
+      - data/${item.p}/views/train
+      - data/${item.p}/views/validation
     params:
       - profiles.${item.p}.reference
     outs:
@@ -329,7 +376,7 @@ stages:
 
   bundle:
     matrix: {p: ["${profile}"]}
-    cmd: python -m bench.bundle ${item.p}
+    cmd: python -m bench.bundle ${item.p} weights
     deps:
       - data/${item.p}/generator/model.safetensors
       - data/${item.p}/reference/model.safetensors
@@ -338,13 +385,22 @@ stages:
     outs:
       - data/${item.p}/weights: {cache: false}
 
+  shipped:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.bundle ${item.p} shipped
+    deps: [relight/weights, unilight/shipped]
+    outs:
+      - data/${item.p}/shipped: {cache: false}
+
   evaluate_maps:
     matrix: {p: ["${profile}"]}
     cmd: python -m bench.maps.evaluate ${item.p}
     deps:
       - bench/maps/evaluate.py
+      - unilight/generation.py
       - data/${item.p}/items/test
-      - data/${item.p}/weights
+      - data/${item.p}/items/train
+      - data/${item.p}/${scored}
     metrics:
       - bench/results/${item.p}/maps.json: {cache: false}
     plots:
@@ -362,7 +418,7 @@ stages:
       - relight/staging.py
       - data/${item.p}/views/soft_test
       - data/${item.p}/views/test
-      - data/${item.p}/weights
+      - data/${item.p}/${scored}
     metrics:
       - bench/results/${item.p}/reference.json: {cache: false}
     plots:
@@ -377,7 +433,7 @@ stages:
       - bench/results/${item.p}/reference.json
       - bench/results/${item.p}/rendered.json
       - data/${item.p}/views/objects
-      - data/${item.p}/weights
+      - data/${item.p}/${scored}
     params:
       - profiles.${item.p}.objects
     metrics:
@@ -397,7 +453,8 @@ stages:
       - bench/embedding/scores.py
       - unilight/model.py
       - data/${item.p}/items/test
-      - data/${item.p}/weights
+      - data/${item.p}/items/train
+      - data/${item.p}/${scored}
     metrics:
       - bench/results/${item.p}/unilight/metrics.json: {cache: false}
     plots:
@@ -405,8 +462,79 @@ stages:
       - bench/results/${item.p}/unilight/pairs.png: {cache: false}
       - bench/results/${item.p}/unilight/rotation.png: {cache: false}
 
+  ablate_hints:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.ablations.hints ${item.p}
+    deps:
+      - bench/ablations/hints.py
+      - bench/evaluate/objects.py
+      - bench/perceptual.py
+      - bench/train/cases.py
+      - bench/train/light_cases.py
+      - relight/hints.py
+      - relight/transformer.py
+      - data/${item.p}/blend
+      - data/${item.p}/views/objects
+      - data/${item.p}/views/train
+    params:
+      - profiles.${item.p}.ablate_hints
+      - profiles.${item.p}.objects
+    outs:
+      - data/${item.p}/ablate_hints: {cache: false, persist: true}
+    metrics:
+      - bench/results/${item.p}/hints.json: {cache: false}
+
+  ablate_unilight:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.ablations.encoder ${item.p}
+    deps:
+      - bench/ablations/encoder.py
+      - bench/embedding/degrees.py
+      - bench/embedding/stored.py
+      - bench/embedding/train.py
+      - unilight/encoder.py
+      - data/${item.p}/items/test
+      - data/${item.p}/items/train
+    params:
+      - profiles.${item.p}.ablate_unilight
+      - profiles.${item.p}.unilight.model
+      - profiles.${item.p}.unilight.sh_weight
+      - profiles.${item.p}.unilight.shares
+    outs:
+      - data/${item.p}/ablate_unilight: {cache: false, persist: true}
+    metrics:
+      - bench/results/${item.p}/unilight/ablations.json: {cache: false}
+
+  report:
+    matrix: {p: ["${profile}"]}
+    cmd: python -m bench.report ${item.p}
+    deps:
+      - bench/report
+      - bench/results/${item.p}/captures.json
+      - bench/results/${item.p}/controls.json
+      - bench/results/${item.p}/depth.json
+      - bench/results/${item.p}/hints.json
+      - bench/results/${item.p}/lamp_pair.json
+      - bench/results/${item.p}/lights.json
+      - bench/results/${item.p}/maps.json
+      - bench/results/${item.p}/objects.json
+      - bench/results/${item.p}/pairs.json
+      - bench/results/${item.p}/position.json
+      - bench/results/${item.p}/reference.json
+      - bench/results/${item.p}/rendered.json
+      - bench/results/${item.p}/sampling.json
+      - bench/results/${item.p}/skin.json
+      - bench/results/${item.p}/unilight/ablations.json
+      - bench/results/${item.p}/unilight/metrics.json
+    params:
+      - profiles.${item.p}.report
+    outs:
+      - bench/results/${item.p}/report.md: {cache: false}
+
 plots:
   - bench/results/${profile}/encoder/plots/metrics: {x: step}
   - bench/results/${profile}/generator/plots/metrics: {x: step}
   - bench/results/${profile}/geometry/plots/metrics: {x: step}
   - bench/results/${profile}/controls/plots/metrics: {x: step}
+  - bench/results/${profile}/reference/plots/metrics: {x: step}
+  - bench/results/${profile}/tune/plots/metrics: {x: step}

@@ -1,4 +1,5 @@
 profile: cpu
+scored: weights  # the run's own; "shipped" scores those in the package, with no training
 
 profiles:
   cpu: &cpu

@@ -57,7 +57,7 @@ def score(folder: Path, profile: Profile = "cpu") -> None:
 
         params = yaml.safe_load(Path("params.yaml").read_text())["profiles"][profile]
         scores, _ = scored(cases, pictures, Judge(params["objects"]["vgg"]))
-        typer.echo(json.dumps(table(scores, len({case.view for case in cases})), indent=2))
+        typer.echo(json.dumps(table(scores, cases), indent=2))
 
 
 if __name__ == "__main__":

@@ -48,11 +48,24 @@ def balanced_psnr(linear: Tensor, target: Tensor) -> Tensor:
     return -10 * (10 ** (-channels / 10)).view(-1, 3).mean(1).log10()
 
 
-def interval(by_scene: ArrayLike, digits: int = 2) -> list[float] | None:
-    """The mean's 95% bootstrap interval, or None for too few scenes."""
-    if np.size(by_scene) < 5:
+def interval(
+    values: ArrayLike, scenes: ArrayLike | None = None, digits: int = 2
+) -> list[float] | None:
+    """The mean's 95% bootstrap interval, or None for too few scenes.
+
+    `scenes` names each value's scene, if some share one. They are alike, so are drawn together.
+    """
+    names = np.arange(np.size(values)) if scenes is None else scenes
+    _, numbers, counts = np.unique(names, return_inverse=True, return_counts=True)
+    if len(counts) < 5:
         return None
-    found = bootstrap([by_scene], np.mean, method="percentile", random_state=0)
+    found = bootstrap(
+        [np.bincount(numbers, values), counts],
+        lambda sums, counts, axis: sums.sum(axis) / counts.sum(axis),
+        paired=True,
+        method="percentile",
+        random_state=0,
+    )
     return [round(float(end), digits) for end in found.confidence_interval]
 
 

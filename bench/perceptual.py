@@ -16,8 +16,8 @@ Scores = dict[str, float]
 class Judge:
     """LPIPS needs VGG-16, which timm has under `vgg`. Without a name it is left out."""
 
-    def __init__(self, vgg: str | None) -> None:
-        self._lpips = None
+    def __init__(self, vgg: str | None, kept: int = KEPT) -> None:
+        self._lpips, self._kept = None, kept
         if vgg:
             import lpips
             import timm
@@ -37,11 +37,11 @@ class Judge:
 
     def _remembered(self, network: Callable[[Tensor], object], x: Tensor) -> object:
         if (key := x.numpy().tobytes()) not in self._seen:
-            self._seen = dict(list(self._seen.items())[-KEPT:]) | {key: network(x)}
+            self._seen = dict(list(self._seen.items())[-self._kept :]) | {key: network(x)}
         return self._seen[key]
 
     @torch.no_grad()
-    def __call__(self, picture: Tensor, truth: Tensor, mask: Tensor) -> Scores:
+    def __call__(self, picture: Tensor, truth: Tensor, mask: Tensor | None = None) -> Scores:
         """Of 1 x 3 x H x W values from 0 to 1."""
         similar = structural_similarity_index_measure(
             picture, truth, data_range=1.0, return_full_image=True
@@ -49,8 +49,8 @@ class Judge:
         maps = {"psnr": (picture - truth).square(), "ssim": similar[1]}
         if self._lpips:
             maps["lpips"] = self._lpips(picture, truth, normalize=True)
-        scores = {}
-        for region, weights in (("", torch.ones_like(mask)), ("_masked", mask)):
+        scores, regions = {}, {"": torch.ones(1)} | ({} if mask is None else {"_masked": mask})
+        for region, weights in regions.items():
             for name, values in maps.items():
                 mean = masked_mean(values, weights)
                 scores[name + region] = float(

@@ -14,8 +14,7 @@ from bench.evaluate.reference import score_references
 from bench.evaluate.rendered import score_views
 from bench.evaluate.scoring import summarize
 from bench.stage import Stage
-from relight import Relighter, relighter
-from unilight import model
+from relight import Relighter
 from unilight.modalities import MODALITIES
 
 GUARDED = ("light", "mean_r1")  # which no gain elsewhere makes up for
@@ -50,9 +49,8 @@ def main() -> None:
     print(f"On validation\nthis run: {new}\nshipped: {old}")
     if sum(new.values()) <= sum(old.values()) or any(new[name] < old[name] for name in GUARDED):
         raise SystemExit("The shipped weights stay.")
-    for names, package in ((bundle.RELIGHT, relighter), (bundle.UNILIGHT, model)):
-        for name in names:
-            shutil.copyfile(folder / name, package.SHIPPED_WEIGHTS / name)
+    for name, file in bundle.SHIPPED.items():
+        shutil.copyfile(folder / name, file)
     gallery.main()
 
 

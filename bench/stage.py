@@ -16,20 +16,28 @@ class Stage:
     profile: str
     params: dict[str, Any]
     part: str | None = None
+    scored: str = "weights"
 
     @classmethod
     def from_command_line(cls, description: str | None, parts: tuple[str, ...] = ()) -> Stage:
-        profiles = yaml.safe_load(Path("params.yaml").read_text())["profiles"]
+        settings = yaml.safe_load(Path("params.yaml").read_text())
+        profiles = settings["profiles"]
         parser = argparse.ArgumentParser(description=description)
         parser.add_argument("profile", choices=list(profiles))
         if parts:
             parser.add_argument("part", choices=parts)
         arguments = parser.parse_args()
-        return cls(arguments.profile, profiles[arguments.profile], getattr(arguments, "part", None))
+        part = getattr(arguments, "part", None)
+        return cls(arguments.profile, profiles[arguments.profile], part, settings["scored"])
 
     @property
     def data(self) -> Path:
         return Path("data") / self.profile
+
+    @property
+    def weights(self) -> Path:
+        """The folder of models to score."""
+        return self.data / self.scored
 
     @property
     def results(self) -> Path:

@@ -1,7 +1,9 @@
 """Speed, as ratios to a diffusion relighter's work in the same run. Use idle cores."""
 
 import itertools
+import statistics
 import time
+import timeit
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +12,7 @@ import skimage.data
 import torch
 from PIL import Image
 
+from bench import pace
 from relight import Edit, Fixture, Light, Reference
 
 EXAMPLES = Path(__file__).parents[1] / "demo/examples"
@@ -55,6 +58,21 @@ def test_moved_light(relighter, photo, speedup):
     scene = relighter.open(photo(768, 576))
     edits = (Edit(lights=[Light(position=(x / 20 - 1, 0.5, 1))]) for x in itertools.count())
     assert speedup(lambda: scene.render(next(edits)).to_pil(), 30) > 600
+
+
+def test_a_doubled_run_time_is_caught(relighter, photo):
+    """Against a record made here, since a quicker machine has slack under the stored one."""
+    scene = relighter.open(photo(768, 576))
+    edits = (Edit(lights=[Light(position=(x / 40 - 1, 0.5, 1))]) for x in itertools.count())
+
+    def ratio(repeats):
+        times = timeit.repeat(lambda: scene.render(next(edits)), number=repeats, repeat=15)
+        return statistics.median(times) / pace.reference_seconds()
+
+    usual = ratio(1)
+    pace.check(ratio(1), usual)
+    with pytest.raises(AssertionError, match="as long as recorded"):
+        pace.check(ratio(2), usual)
 
 
 def test_colour_and_intensity(relighter, photo, speedup):

@@ -28,13 +28,12 @@ from unilight.model import WEIGHTS_NAME, UniLight
 from unilight.weights import load_model
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights")
-WORKING_TOKENS = 192  # squares of 16 pixels: 256 x 192 for a 4:3 photo
-CLOSE_TOKENS = 432  # the size of a second reading, which finds finer relief
+CLOSER = 2.25  # the area of a second reading, which finds finer relief
 GUIDE_SIDE = 1024  # the size at which light is fitted to the photo's edges
 FOV_RANGE = (1.0, 170.0)
 
 
-def working_size(height: int, width: int, tokens: int) -> tuple[int, int]:
+def working_size(height: int, width: int, tokens: float) -> tuple[int, int]:
     aspect = min(max(width / height, 1 / 12), 12)
     return 16 * round(math.sqrt(tokens / aspect)), 16 * round(math.sqrt(tokens * aspect))
 
@@ -138,11 +137,12 @@ class Relighter:
         source, device = read_photo(photo), self.decoder.device
         height, width = source.pixels.shape[:2]
         guide = source.within(GUIDE_SIDE).linear()
+        tokens = self.pipeline.transformer.config.working_tokens
         working, larger = (
             F.interpolate(
-                guide, working_size(height, width, tokens), mode="bilinear", antialias=True
+                guide, working_size(height, width, area * tokens), mode="bilinear", antialias=True
             )
-            for tokens in (WORKING_TOKENS, CLOSE_TOKENS)
+            for area in (1, CLOSER)
         )
         camera_z = space.camera_distance(
             fov or min(max(source.fov_degrees or space.DEFAULT_FOV_DEGREES, low), high)

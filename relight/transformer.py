@@ -89,7 +89,8 @@ class LightTransformer(ModelMixin, ConfigMixin):
 
     With `quotient` it weighs the hint's second guess, which suits lights near the photo's key.
     With `token_width`, that of UniLight's tokens, it relights by a reference. With `hedging` it
-    then keeps the photo's own shading wherever it would not better it.
+    then keeps the photo's own shading wherever it would not better it. Photos are read at
+    `working_tokens` squares of 16 pixels: 192 makes a 4:3 one 256 x 192.
     """
 
     config_name = "config.json"
@@ -105,6 +106,7 @@ class LightTransformer(ModelMixin, ConfigMixin):
         quotient: bool = False,
         token_width: int | None = None,
         hedging: bool = False,
+        working_tokens: int = 192,
     ) -> None:
         super().__init__()
         widths = [width // 8, width // 4, width // 2]

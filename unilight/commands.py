@@ -34,7 +34,7 @@ def reporting() -> Iterator[None]:
         yield
     except (OSError, ValueError) as error:
         report(error)
-        raise typer.Exit(1) from None
+        raise SystemExit(1) from None
 
 
 def run(app: typer.Typer) -> None:

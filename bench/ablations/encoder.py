@@ -32,7 +32,11 @@ def _retrieval(file: Path, items: Items, device: torch.device) -> dict[str, Any]
 
 def main() -> None:
     stage = Stage.from_command_line(__doc__)
-    own, items, accelerator = stage.params["ablate_unilight"], stage.data / "items", make_accelerator()
+    own, items, accelerator = (
+        stage.params["ablate_unilight"],
+        stage.data / "items",
+        make_accelerator(),
+    )
     usual = stage.params["unilight"] | {"revision": None, "schedule": own["schedule"]}
     report = {}
     for name, changes in own["variants"].items():

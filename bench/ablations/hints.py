@@ -64,7 +64,10 @@ def _train(stage: Stage, accelerator: Accelerator, read: Reader, name: str, fold
     sets = (Views(device, views / each) for each in ("train", "validation"))
     kind = Kind(make, 1, next(sets), next(sets), Replay(params["reuse"], REPLAY_SPACING))
     torch.manual_seed(0)
-    model, task = LightTransformer(read.backbone.width, **params["model"]), ControlsTask(read, {"lights": kind})
+    model, task = (
+        LightTransformer(read.backbone.width, **params["model"]),
+        ControlsTask(read, {"lights": kind}),
+    )
     train(accelerator, model, task, Schedule(**params["schedule"]), folder, folder / "curves")
 
 
@@ -82,7 +85,10 @@ def _methods(relighter: Relighter, root: Path) -> Callable[[Case], dict[str, Ten
         scene, light = scene_of(case), case.light
         values = (0, 0, 0), [light.position], [light.power], [light.radius]
         lighting = Lighting(*(scene.geometry.photo.new_tensor([each]) for each in values))
-        conditions, photo = conditions_for(scene.geometry, lighting), planes(scene.render(Edit()).linear)
+        conditions, photo = (
+            conditions_for(scene.geometry, lighting),
+            planes(scene.render(Edit()).linear),
+        )
         layers = {name: run(VARIANTS[name](conditions)).cpu() for name, run in pipelines.items()}
         return {
             name: photo * resized(layer.gain, photo) + resized(layer.glow, photo)

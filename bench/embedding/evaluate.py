@@ -32,6 +32,8 @@ def _retrieval(
     for name, vectors in methods.items():
         table = scores.pair_table(_rows(vectors, rows)) if vectors else None
         report[name] = {"status": "not run"} if table is None else table[pair] if pair else table
+        if vectors and not pair:
+            report[name]["r1_interval"] = scores.r1_interval(_rows(vectors, rows))
     return report
 
 
@@ -39,7 +41,7 @@ def _retrieval(
 def main() -> None:
     stage = Stage.from_command_line(__doc__)
     model, items = (
-        UniLight.load(stage.data / "weights", "auto"),
+        UniLight.load(stage.weights, "auto"),
         Items(stage.data / "items/test"),
     )
     every, config = list(range(len(items.kinds))), model.encoder.config

@@ -10,6 +10,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from bench.embedding.pairs import VIEWS
+from bench.metrics import interval
+
 Scores = dict[str, float]
 
 
@@ -17,9 +20,20 @@ def cosines(queries: Tensor, candidates: Tensor) -> Tensor:
     return F.normalize(queries.flatten(1)) @ F.normalize(candidates.flatten(1)).T
 
 
-def retrieval(similarity: Tensor) -> Scores:
+def _ranks(similarity: Tensor) -> Tensor:
     """Query i's match is candidate i, and a tie counts against it."""
-    return rank_scores((similarity >= similarity.diagonal()[:, None]).sum(1).double())
+    return (similarity >= similarity.diagonal()[:, None]).sum(1).double()
+
+
+def retrieval(similarity: Tensor) -> Scores:
+    return rank_scores(_ranks(similarity))
+
+
+def r1_interval(vectors: Mapping[Any, Tensor]) -> list[float] | None:
+    """Of the mean over pairs of modalities, for items that are the VIEWS views of each map."""
+    ranks = torch.stack([_ranks(cosines(*pair)) for pair in permutations(vectors.values(), 2)])
+    hits = 100 * (ranks == 1).double().mean(0).numpy()
+    return interval(hits, [row // VIEWS for row in range(len(hits))], 1)
 
 
 def rank_scores(ranks: Tensor) -> Scores:

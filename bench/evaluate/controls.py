@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,7 +12,7 @@ from torch import Tensor
 from torchvision.utils import save_image
 from tqdm import tqdm
 
-from bench.evaluate.scoring import cells, photo_of, planes, trained, write_metrics
+from bench.evaluate.scoring import averaged, cells, photo_of, planes, trained, write_metrics
 from bench.metrics import fitted_psnr, level
 from bench.stage import Stage
 from bench.train.lamp_cases import unit_lamps
@@ -108,9 +109,9 @@ def soft_trials(relighter: Relighter, view: View) -> Iterator[Trial]:
 
 def score_controls(
     relighter: Relighter, views: Path, split: str
-) -> tuple[dict[str, dict[str, float]], Tensor]:
+) -> tuple[dict[str, dict[str, Any]], Tensor]:
     """Mean scores for each kind of edit, and the input, result and truth of the first few."""
-    scores: dict[str, list[dict[str, float]]] = defaultdict(list)
+    scores = defaultdict(list)
     rows: dict[str, dict[Path, Tensor]] = defaultdict(dict)
     files = view_files(views / f"lamps_{split}") + view_files(views / f"soft_{split}")
     for number, file in enumerate(tqdm(files, "controls")):
@@ -119,15 +120,11 @@ def score_controls(
         for trial in (
             soft_trials(relighter, view) if is_soft else lamp_trials(relighter, view, dusk)
         ):
-            scores[trial.kind].append(trial.scores())
+            scores[trial.kind].append((file.parent, trial.scores()))
             if len(rows[trial.kind]) < SHEET_ROWS and not trial.kind.startswith("combined"):
                 pictures = torch.cat([trial.photo, trial.result, trial.target])
                 rows[trial.kind].setdefault(file.parent, cells(pictures))
-    means = {
-        kind: {"cases": len(cases)}
-        | {name: round(float(np.mean([case[name] for case in cases])), 2) for name in cases[0]}
-        for kind, cases in scores.items()
-    }
+    means = {kind: averaged(cases) for kind, cases in scores.items()}
     return means, torch.cat([row for kind in rows.values() for row in kind.values()])
 
 

@@ -14,7 +14,7 @@ from torchvision.utils import save_image
 from tqdm import tqdm
 
 from bench.embedding.pairs import as_seen
-from bench.evaluate.scoring import candidates, cells, photo_of, planes, write_metrics
+from bench.evaluate.scoring import candidates, cells, photo_of, planes, trained, write_metrics
 from bench.metrics import best_exposed, interval, level
 from bench.perceptual import Judge
 from bench.stage import Stage
@@ -56,14 +56,24 @@ def cases_in(folder: Path) -> Iterator[Case]:
             yield Case(f"{scene.name}_{number}", view, number, envmap)
 
 
-def our_methods(relighter: Relighter) -> Callable[[Case], dict[str, Tensor]]:
+def opener(relighter: Relighter) -> Callable[[Case], Scene]:
+    """Cases in a row that share a photo share its scene."""
     scenes: dict[View, Scene] = {}
 
-    def pictures(case: Case) -> dict[str, Tensor]:
+    def scene_of(case: Case) -> Scene:
         if case.view not in scenes:
             scenes.clear()
             scenes[case.view] = relighter.open(case.photo, fov=case.view.facts["fov_degrees"])
-        scene, alone = scenes[case.view], Edit(ambient=0, lights=[case.light])
+        return scenes[case.view]
+
+    return scene_of
+
+
+def our_methods(relighter: Relighter) -> Callable[[Case], dict[str, Tensor]]:
+    scene_of = opener(relighter)
+
+    def pictures(case: Case) -> dict[str, Tensor]:
+        scene, alone = scene_of(case), Edit(ambient=0, lights=[case.light])
         found = dict(
             zip(("input", "hint", "layered"), candidates(scene, case.light).split(1), strict=True)
         )
@@ -112,13 +122,13 @@ def scored(
     return scores, torch.cat(sheet, 1)
 
 
-def table(scores: dict[tuple[str, str, str], list[float]], scenes: int) -> dict[str, Any]:
+def table(scores: dict[tuple[str, str, str], list[float]], cases: list[Case]) -> dict[str, Any]:
+    scenes = [case.name.rpartition("_")[0] for case in cases]
     report: dict[str, Any] = defaultdict(lambda: defaultdict(dict))
     for (method, target, metric), values in scores.items():
-        ends = interval(np.reshape(values, (scenes, -1)).mean(1), 3)
         report[method][target][metric] = {
             "mean": round(float(np.mean(values)), 3),
-            "interval": ends,
+            "interval": interval(values, scenes, 3),
         }
     return report
 
@@ -139,9 +149,9 @@ def _draw_gap(cases: list[Case], psnr: list[float], path: Path) -> None:
 def main() -> None:
     stage = Stage.from_command_line(__doc__)
     cases = list(cases_in(stage.data / "views/objects"))
-    methods = our_methods(Relighter.load(stage.data / "weights", "auto"))
+    methods = our_methods(trained(stage))
     scores, sheet = scored(cases, methods, Judge(stage.params["objects"]["vgg"]))
-    write_metrics(stage.results / "objects.json", table(scores, len({case.view for case in cases})))
+    write_metrics(stage.results / "objects.json", table(scores, cases))
     save_image(sheet, stage.results / "objects.jpg")
     _draw_gap(cases, scores["pano_gt", "point", "psnr_masked"], stage.results / "gap.png")
 

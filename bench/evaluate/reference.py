@@ -14,7 +14,7 @@ from torchvision.utils import save_image
 from tqdm import tqdm
 
 from bench.embedding.pairs import OPEN_KINDS, map_of
-from bench.evaluate.scoring import cells, photo_of, planes, write_metrics
+from bench.evaluate.scoring import averaged, cells, photo_of, planes, trained, write_metrics
 from bench.metrics import balanced_psnr, fitted_psnr, level
 from bench.stage import Stage
 from bench.train.reference_cases import description
@@ -24,6 +24,7 @@ from unilight.gamut import display_codes
 
 SHEET_ROWS = 10
 MODALITIES = ("envmap", "image", "text", "brief_text")
+COLUMNS = ("input_psnr", "db_over_input", "db_over_input_without_balance")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +79,7 @@ def score_references(
     views = [view for view in views if view.facts["kind"] in OPEN_KINDS]
     others, rng = [Lit(view, layer) for view in views for layer in ("ambient", "second")], Random(0)
     leads, rows = defaultdict(list), list[Tensor]()
-    for view in tqdm(views, "references"):
+    for number, view in enumerate(tqdm(views, "references")):
         scene, wanted = (
             relighter.open(photo_of(view), fov=view.facts["fov_degrees"]),
             Lit(view, "second"),
@@ -90,23 +91,16 @@ def score_references(
         for name, reference in _references(wanted, others, assets, rng):
             shown.append(ours := planes(scene.render(Edit(reference=reference)).linear))
             fits = [fit(ours * solid, target) - given for fit in (balanced_psnr, fitted_psnr)]
-            leads[name].append(torch.cat([given, *fits]))
+            scores = dict(zip(COLUMNS, map(float, (given, *fits)), strict=True))
+            leads[name].append((number, scores))
         if len(shown) > len(MODALITIES) and len(rows) < SHEET_ROWS:
             rows.append(cells(torch.cat([*shown, wanted.picture])))
-    columns = ("input_psnr", "db_over_input", "db_over_input_without_balance")
-    return {
-        name: {"cases": len(values)}
-        | {
-            key: round(float(x), 2)
-            for key, x in zip(columns, torch.stack(values).mean(0), strict=True)
-        }
-        for name, values in leads.items()
-    }, rows
+    return {name: averaged(cases) for name, cases in leads.items()}, rows
 
 
 def main() -> None:
     stage = Stage.from_command_line(__doc__)
-    relighter = Relighter.load(stage.data / "weights", "auto")
+    relighter = trained(stage)
     folders = (stage.data / "views" / name for name in ("test", "soft_test"))
     report, rows = score_references(relighter, stage.data / "assets", *folders)
     write_metrics(stage.results / "reference.json", report)

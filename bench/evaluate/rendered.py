@@ -20,16 +20,16 @@ from bench.evaluate.scoring import (
 )
 from bench.metrics import level
 from bench.stage import Stage
-from bench.views import View, view_files
+from bench.views import LIGHTS, View, view_files
 from relight import Light, Relighter
 
-SHEET_ROWS = 12
+SHEET_ROWS, FAILURES = 12, 6
 
 
-def score_views(relighter: Relighter, folder: Path) -> tuple[list[Case], Tensor]:
-    """Every light of every view, and the input, hint, result and truth of the first few scenes."""
+def score_views(relighter: Relighter, folder: Path) -> tuple[list[Case], list[Tensor]]:
+    """Every light of every view, and each one's input, hint, result and truth."""
     cases: list[Case] = []
-    rows: dict[str, Tensor] = {}
+    rows = []
     for file in tqdm(view_files(folder), folder.name):
         view = View.read(file)
         facts, name = view.facts, file.parent.name
@@ -40,16 +40,21 @@ def score_views(relighter: Relighter, folder: Path) -> tuple[list[Case], Tensor]
             pictures = candidates(scene, Light(**light))
             cases.append(scored(name, groups, pictures, target * level(target)))
             lit = torch.cat([pictures[1:], target])
-            if name not in rows and len(rows) < SHEET_ROWS:
-                rows[name] = cells(torch.cat([pictures[:1], lit * level(lit)]))
-    return cases, torch.cat(list(rows.values()))
+            rows.append(cells(torch.cat([pictures[:1], lit * level(lit)])))
+    return cases, rows
 
 
 def main() -> None:
     stage = Stage.from_command_line(__doc__)
-    cases, sheet = score_views(trained(stage), stage.data / "views/test")
+    cases, rows = score_views(trained(stage), stage.data / "views/test")
     write_metrics(stage.results / "rendered.json", summarize(cases))
-    save_image(sheet, stage.results / "rendered.jpg", nrow=8)
+    worst = sorted(range(len(cases)), key=lambda n: cases[n].psnr - cases[n].input_psnr)
+    sheets = {
+        "rendered": rows[::LIGHTS][:SHEET_ROWS],
+        "failures": [rows[n] for n in worst[:FAILURES]],
+    }
+    for name, shown in sheets.items():
+        save_image(torch.cat(shown), stage.results / f"{name}.jpg", nrow=8)
 
 
 if __name__ == "__main__":

@@ -3,9 +3,10 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -56,7 +57,7 @@ def cells(pictures: Tensor, side: int = 208) -> Tensor:
 
 
 def trained(stage: Stage) -> Relighter:
-    return Relighter.load(stage.data / "blend", device="auto")
+    return Relighter.load(stage.weights, device="auto")
 
 
 def candidates(scene: Scene, light: Light) -> Tensor:
@@ -80,34 +81,36 @@ def scored(scene: str, groups: tuple[str, ...], pictures: Tensor, target: Tensor
     return Case(scene, groups, *fitted_psnr(pictures, target.expand_as(pictures)).tolist())
 
 
-def _summary(cases: Sequence[Case]) -> dict[str, float]:
-    given, hint, ours = np.array([(case.input_psnr, case.hint_psnr, case.psnr) for case in cases]).T
-    summary = {
-        "cases": len(cases),
-        "input_psnr": given.mean(),
-        "hint_db_over_input": (hint - given).mean(),
-        "db_over_input": (ours - given).mean(),
-        "db_over_hint": (ours - hint).mean(),
-    }
-    scenes = np.array([case.scene for case in cases])
-    # Lights of one scene are alike, so scenes are what is resampled.
-    if ends := interval([(ours - hint)[scenes == scene].mean() for scene in np.unique(scenes)]):
-        summary |= {"db_over_hint_low": ends[0], "db_over_hint_high": ends[1]}
-    return {name: round(value, 2) for name, value in summary.items()}
+def averaged(cases: Sequence[tuple[object, Mapping[str, float]]]) -> dict[str, Any]:
+    """The mean of each score of cases that come with their scene, and intervals for gains."""
+    scenes, report = [str(scene) for scene, _ in cases], dict[str, Any](cases=len(cases))
+    for name in cases[0][1]:
+        values = [scores[name] for _, scores in cases]
+        report[name] = round(float(np.mean(values)), 2)
+        if "db_over" in name:
+            report[f"{name}_interval"] = interval(values, scenes)
+    return report
 
 
-def summarize(cases: Sequence[Case]) -> dict[str, dict[str, float]]:
+def summarize(cases: Sequence[Case]) -> dict[str, dict[str, Any]]:
     groups = defaultdict(list)
     for case in cases:
+        scores = {
+            "input_psnr": case.input_psnr,
+            "hint_db_over_input": case.hint_psnr - case.input_psnr,
+            "db_over_input": case.psnr - case.input_psnr,
+            "db_over_hint": case.psnr - case.hint_psnr,
+        }
         for group in case.groups:
-            groups[group].append(case)
-    return {group: _summary(members) for group, members in sorted(groups.items())}
+            groups[group].append((case.scene, scores))
+    return {group: averaged(members) for group, members in sorted(groups.items())}
 
 
 def folders_holding(variable: str, file: str) -> list[Path]:
     """The subfolders with `file` of the folder that a variable names, or none if it is unset."""
     root = os.environ.get(variable)
-    folders = sorted(path.parent for path in Path(root).glob(f"*/{file}")) if root else []
+    found = Path(root).glob(f"*/{file}", case_sensitive=False) if root else []
+    folders = sorted({path.parent for path in found})
     if root and not folders:
         raise SystemExit(f"{variable}: no folder in {root} holds {file}")
     return folders

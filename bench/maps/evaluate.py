@@ -1,14 +1,17 @@
 """Score generated maps on the test items: the main light, and spheres lit by them."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 from torchvision.utils import save_image
 
+from bench.embedding.pairs import VIEWS
 from bench.embedding.scores import cosines, median_degrees
 from bench.embedding.stored import Items
 from bench.evaluate.scoring import write_metrics
 from bench.maps.estimated import generated, stored_tokens
-from bench.metrics import fitted_psnr, level
+from bench.metrics import fitted_psnr, interval, level
 from bench.stage import Stage
 from unilight import UniLight, harmonics, tone
 from unilight.drawing import ball, mirrored
@@ -24,12 +27,15 @@ def _spheres(maps: Tensor) -> dict[str, Tensor]:
     return {"matte": matte * opacity, "mirror": mirrored(maps, SIDE) * opacity}
 
 
-def scored(maps: Tensor, true: Tensor) -> dict[str, float]:
+def scored(maps: Tensor, true: Tensor) -> dict[str, Any]:
     main = (harmonics.main_direction(harmonics.projected(each)) for each in (maps, true))
-    report, wanted = {"median_degrees": median_degrees(*main)}, _spheres(true)
+    report, wanted = dict[str, Any](median_degrees=median_degrees(*main)), _spheres(true)
+    places = [EVERY * row // VIEWS for row in range(len(maps))]
     for name, spheres in _spheres(maps).items():
         target = wanted[name] * level(wanted[name])
-        report[f"{name}_psnr"] = round(float(fitted_psnr(spheres, target).mean()), 2)
+        psnr = fitted_psnr(spheres, target)
+        report[f"{name}_psnr"] = round(float(psnr.mean()), 2)
+        report[f"{name}_psnr_interval"] = interval(psnr.numpy(), places)
     return report
 
 
@@ -43,7 +49,7 @@ def _peak_share(maps: Tensor) -> float:
 @torch.no_grad()
 def main() -> None:
     stage = Stage.from_command_line(__doc__)
-    model = UniLight.load(stage.data / "weights", "auto")
+    model = UniLight.load(stage.weights, "auto")
     items, training = (Items(stage.data / "items" / name) for name in ("test", "train"))
     known = training.of("real", "rendered")
     gallery, usual = (

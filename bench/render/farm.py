@@ -1,10 +1,13 @@
-"""Spread shards over a process per core, or over RELIGHT_WORKERS of them."""
+"""Spread shards over a process per core, over RELIGHT_WORKERS of them, or over a Dask cluster."""
 
 import os
 import shutil
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
+from contextlib import contextmanager
 from multiprocessing import get_context
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from tqdm import tqdm
@@ -16,6 +19,20 @@ RENDERERS = {
     "panoramas": panoramas.render_panoramas,
     "trajectories": trajectories.render_trajectories,
 }
+_BLENDER = Lock()  # a process has one, which a Dask worker's threads must take in turn
+
+
+@contextmanager
+def _executor() -> Iterator[Executor]:
+    if address := os.environ.get("RELIGHT_CLUSTER"):
+        from distributed import Client
+
+        with Client(address) as client:
+            yield client.get_executor(pure=False)
+    else:
+        workers = int(os.environ.get("RELIGHT_WORKERS", os.cpu_count() or 1))
+        with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+            yield pool
 
 
 def _render(assets: Path, folder: Path, name: str, *arguments: Any) -> None:
@@ -23,7 +40,9 @@ def _render(assets: Path, folder: Path, name: str, *arguments: Any) -> None:
     render = RENDERERS.get(name.partition("_")[0], shard.render_views)
     unfinished = folder.with_name(f"unfinished_{folder.name}")
     unfinished.mkdir(parents=True, exist_ok=True)
-    for number, view in enumerate(render(assets, name, *arguments)):
+    with _BLENDER:
+        views = list(render(assets, name, *arguments))
+    for number, view in enumerate(views):
         view.write(unfinished / f"{number}.exr")
     unfinished.rename(folder)
 
@@ -36,10 +55,11 @@ def render_set(
     shards = {index: folder / f"scene_{index:05}" for index in numbers}
     for surplus in set(folder.glob("*scene_*")) - set(shards.values()):
         shutil.rmtree(surplus)
-    workers = int(os.environ.get("RELIGHT_WORKERS", os.cpu_count() or 1))
-    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+    with _executor() as pool:
         jobs = [
-            pool.submit(_render, assets, place, name, index, long_side, params)
+            pool.submit(
+                _render, assets.absolute(), place.absolute(), name, index, long_side, params
+            )
             for index, place in shards.items()
             if not place.exists()
         ]

@@ -104,7 +104,7 @@ def main() -> None:
         Path(__file__).parent,
         Path("relight"),
         decoder_file,
-        *(views / name for name in sets),
+        *(views / name for name in (*sets, "own")),
     ]
     scenes = [stage.params["render"][name]["scenes"] for name in sets]
     with accelerator.main_process_first():
@@ -121,8 +121,8 @@ def main() -> None:
         )
 
     kinds = {
-        "lamps": kind("lamps", lamp_cases, "lamps", "lamps_validation"),
-        "lights": kind("lights", light_cases, "train", "soft", "validation"),
+        "lamps": kind("lamps", lamp_cases, "lamps", "own/lamps", "lamps_validation"),
+        "lights": kind("lights", light_cases, "train", "soft", "own/lights", "validation"),
         "soft": kind("soft", soft_cases, "soft", "soft_validation"),
     }
     decoder = load_model(GeometryDecoder, decoder_file)

@@ -98,7 +98,7 @@ def main() -> None:
     sets = [views / name for name in SETS]
     scenes = [stage.params["render"][name]["scenes"] for name in SETS]
     code = [Path(f"relight/{name}.py") for name in ("contrast", "decoder", "structure", "trunk")]
-    sources = [Path(__file__).parent, *code, *sets]
+    sources = [Path(__file__).parent, *code, *sets, views / "own"]
     with accelerator.main_process_first():
         resume_or_clear(folder, fingerprint([params, scenes], *sources))
     backbone = Backbone(params["model"]["backbone"]).to(device, fast_dtype(device))
@@ -107,7 +107,7 @@ def main() -> None:
     task = GeometryTask(
         backbone,
         model.config.patch_pixels,
-        Views(device, *sets, repeats=PEOPLE),
+        Views(device, *sets, views / "own/shapes", repeats=PEOPLE),
         Views(device, views / "validation"),
         Replay(params["reuse"], REPLAY_SPACING),
         Scenery(stage.data / "assets", backbone, model.config.patch_pixels),
