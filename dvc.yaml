@@ -526,10 +526,9 @@ stages:
       - bench/results/${item.p}/skin.json
       - bench/results/${item.p}/unilight/ablations.json
       - bench/results/${item.p}/unilight/metrics.json
-    params:
-      - profiles.${item.p}.report
     outs:
       - bench/results/${item.p}/report.md: {cache: false}
+      - demo/reports/${item.p}.html: {cache: false}
 
 plots:
   - bench/results/${profile}/encoder/plots/metrics: {x: step}

@@ -75,13 +75,13 @@ profiles:
       views: 1040
       reuse: 8
       schedule: {steps: 400, batch: 6, learning_rate: 0.0002, validate_every: 400}
-    ablate_hints: &ablate_hints
+    ablate_hints:
       model: {width: 128, layers: 3, heads: 4}
       reuse: 8
       schedule: {steps: 500, batch: 6, learning_rate: 0.002, validate_every: 500}
-    ablate_unilight: &ablate_unilight
+    ablate_unilight:
       schedule: {steps: 300, batch: 36, learning_rate: 0.002, validate_every: 300}
-      variants:
+      variants: &variants
         default: {}
         seed_1: {schedule: {seed: 1}}
         seed_2: {schedule: {seed: 2}}
@@ -95,6 +95,43 @@ profiles:
 
   paper:
     <<: *cpu
+    render:
+      long_side: 960
+      plain: {scenes: 4000, views: 4, samples: 64}
+      train: {scenes: 20000, views: 4, samples: 64, neighbour_rate: 0.2}
+      validation: {scenes: 200, views: 1, samples: 256}
+      test: {scenes: 200, views: 1, samples: 256}
+      soft: {scenes: 5000, views: 3, samples: 64}
+      soft_validation: {scenes: 50, views: 1, samples: 256}
+      soft_test: {scenes: 100, views: 1, samples: 256}
+      lamps: {scenes: 10000, views: 5, samples: 64}
+      lamps_validation: {scenes: 50, views: 2, samples: 256}
+      lamps_test: {scenes: 100, views: 2, samples: 256}
+      skin_test: {scenes: 192, views: 1, samples: 256}
+      panoramas: {scenes: 2000, views: 5, samples: 64, long_side: 2048}
+      panoramas_validation: {scenes: 20, views: 1, samples: 256, long_side: 2048}
+      panoramas_test: {scenes: 42, views: 1, samples: 256, long_side: 2048}
+      trajectories: {scenes: 50, samples: 256}
+      objects: {scenes: 50, samples: 256}
+    geometry:
+      model: {backbone: facebook/dinov2-base, width: 256, patch_pixels: 16, trunk_width: 384, structured: true}
+      reuse: 1
+      harsh_rate: 0.3
+      ground_rate: 0.6
+      emphasis: {depth: 1.5, shading: 1.5, shading_slope: 1.7, tint: 2}
+      schedule: {steps: 50000, batch: 8, learning_rate: 0.001, validate_every: 2000}
+    controls:
+      model: &paper_transformer {width: 2304, layers: 32, heads: 18, working_tokens: 3600}
+      shares: {lamps: 64, lights: 48, soft: 48}
+      reuse: {lamps: 1, lights: 1, soft: 1}
+      schedule: &paper_schedule {steps: 15000, batch: 3, learning_rate: 0.0001, validate_every: 1000}
+    reference: {views: null, reuse: 1, schedule: *paper_schedule}
+    ablate_hints: {model: *paper_transformer, reuse: 1, schedule: *paper_schedule}
+    generator:
+      model: {height: 48, widths: [48, 96, 128], layers: 2}
+      shares: {real: 4, rendered: 4, scene: 1}
+      reuse: 1
+      schedule: {steps: 50000, batch: 64, learning_rate: 0.002, validate_every: 5000}
     unilight:
       items:
         shading_revision: *shading
@@ -114,7 +151,8 @@ profiles:
         tuned: true
       shares: {real: 4, rendered: 4, scene: 1}
       sh_weight: 10
-      schedule: {steps: 20000, batch: 64, learning_rate: 0.00003, validate_every: 1000}
+      schedule: &paper_unilight {steps: 20000, batch: 64, learning_rate: 0.00003, validate_every: 1000}
+    ablate_unilight: {schedule: *paper_unilight, variants: *variants}
 
   smoke:
     assets: {download: false, textures_per_pattern: 3, bodies: 0}
@@ -178,3 +216,13 @@ profiles:
       views: 8
       reuse: 2
       schedule: {steps: 3, batch: 2, learning_rate: 0.002, validate_every: 3}
+    ablate_hints:
+      model: {width: 32, layers: 1, heads: 2}
+      reuse: 2
+      schedule: {steps: 2, batch: 2, learning_rate: 0.002, validate_every: 2}
+    ablate_unilight:
+      schedule: {steps: 2, batch: 6, learning_rate: 0.002, validate_every: 2}
+      variants:
+        default: {}
+        seed_1: {schedule: {seed: 1}}
+        degree_5: {model: {tokens: 1, sh_degree: 5}}

@@ -9,6 +9,7 @@ from demo.finder import Finder
 from demo.limits import IDLE_SECONDS, MAX_UPLOAD_MB, BodyLimits
 from demo.map_tab import map_tab
 from demo.relight_tab import relight_tab
+from demo.report_tab import report_tab
 from demo.search_tab import search_tab
 from demo.shelf import Shelf
 from relight import Relighter
@@ -39,6 +40,8 @@ def launch(relighter: Relighter, finder: Finder | None = None, **options: Any) -
             search_tab(finder, shelf, tabs, tab)
         with gr.Tab("Make an HDR map", id="map") as tab:
             map_tab(finder, tab)
+        with gr.Tab("Benchmark", id="report") as tab:
+            report_tab(tab)
     theme = gr.themes.Base(
         primary_hue="amber",
         neutral_hue="zinc",

@@ -1,0 +1,1 @@
+"""Every recorded table, plot and picture grid on one page."""
