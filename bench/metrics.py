@@ -60,7 +60,7 @@ def interval(
     if len(counts) < 5:
         return None
     found = bootstrap(
-        [np.bincount(numbers, values), counts],
+        [np.bincount(numbers, np.asarray(values)), counts],
         lambda sums, counts, axis: sums.sum(axis) / counts.sum(axis),
         paired=True,
         method="percentile",

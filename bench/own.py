@@ -79,7 +79,7 @@ def views_of(relighter: Relighter, folder: Path) -> Iterator[tuple[str, View]]:
         depth=None if depth is None else depth[..., 0],
         normals=normals,
     ).geometry
-    size = geometry.photo.shape[2:]
+    size = geometry.photo.shape[2], geometry.photo.shape[3]
     on, off = sized(on, size), sized(off, size)
     if (on < DARKER * off).float().mean() > 0.25:
         raise ValueError(f"in {folder}, much of on is darker than off: they need one exposure")
