@@ -19,6 +19,7 @@ DISTANCE = 5.0
 NEAREST = 0.8  # of the camera's z, so that every light shows somewhere and has a handle
 FILL_SPREAD = 0.5
 FAINTEST = 0.04  # of the picture's light
+REFITS = 3
 SAME_PLACE = 0.9  # a cosine
 
 
@@ -36,13 +37,23 @@ def candidates(probe: Probe, camera_z: float) -> list[Light]:
     return lights
 
 
-def _amounts(pictures: list[Tensor], target: Tensor, weights: Tensor) -> np.ndarray:
+def _least_squares(pictures: list[Tensor], target: Tensor, weights: Tensor) -> np.ndarray:
     """Pictures x RGB, none negative."""
     columns, wanted = (
         F.avg_pool2d(each * weights, 4).flatten(2).double().numpy()
         for each in (torch.cat(pictures), target)
     )
     return np.stack([nnls(columns[:, rgb].T, wanted[0, rgb])[0] for rgb in range(3)], 1)
+
+
+def _amounts(pictures: list[Tensor], target: Tensor, weights: Tensor) -> np.ndarray:
+    """Refitted with less weight on what no sum can match, such as a shadow that lies elsewhere."""
+    amounts = _least_squares(pictures, target, weights)
+    for _ in range(REFITS):
+        total = (torch.cat(pictures) * target.new_tensor(amounts)[..., None, None]).sum(0, True)
+        miss = (total - target).abs().mean(1, True)
+        amounts = _least_squares(pictures, target, weights / (miss + miss.mean() / 2 + 1e-9).sqrt())
+    return amounts
 
 
 def fitted(

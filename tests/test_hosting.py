@@ -8,7 +8,6 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-import typer
 import yaml
 from gradio.utils import get_upload_folder
 
@@ -83,7 +82,7 @@ def test_the_space_has_its_settings_code_and_weights(relighter, tmp_path):
     assert len(list(tmp_path.rglob("*.safetensors"))) == 4
     needs = (tmp_path / "requirements.txt").read_text()
     assert "pyvips" in needs and "bpy" not in needs
-    with pytest.raises(typer.Exit):
+    with pytest.raises(SystemExit):
         space.assemble(tmp_path)
 
 

@@ -74,6 +74,17 @@ def test_search_finds_a_panoramas_rotation(model, folder, degrees):
     assert match.rotation_degrees == pytest.approx(degrees, abs=6)
 
 
+def test_an_index_with_twelve_turns_of_a_panorama_opens(model, folder, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("unilight.index.TURNS", 12)
+        Index.build(folder, model)
+    index, pixels = Index.build(folder, model), read_photo(MAP).pixels
+    query = np.roll(pixels, -pixels.shape[1] // 4, 1)
+    (match,) = index.search(model.embed(envmap=query), "envmap")
+    assert index.embedded == 0 and match.score > 0.99
+    assert match.rotation_degrees == pytest.approx(90, abs=3)
+
+
 def test_only_changes_are_embedded_and_the_folder_may_move(model, folder, portrait):
     assert Index.build(folder, model).embedded == 3
     folder = folder.rename(folder.with_name("moved"))

@@ -21,7 +21,7 @@ from unilight.scanning import files_in, read_file
 from unilight.sphere import turned
 
 INDEX_NAME = ".unilight-index"
-TURNS = 12  # of each panorama; scores between them are interpolated
+TURNS = 24  # of each panorama; scores between them are interpolated
 FILES_PER_WRITE = 16
 
 
@@ -44,6 +44,16 @@ def _best_turn(scores: Tensor) -> tuple[Tensor, Tensor]:
     before, peak, after = scores.gather(1, (best + torch.arange(-1, 2)) % TURNS).T
     shift = (after - before) / (2 * (2 * peak - before - after) + 1e-9)
     return (peak + shift * (after - before) / 4).clamp(max=1), (best[:, 0] + shift) * 360 / TURNS
+
+
+def _at_every_turn(vectors: bytes, length: int) -> bytes:
+    """An index may hold a panorama at half as many turns, and the rest are then interpolated."""
+    if len(vectors) != TURNS * length:  # at two bytes a value
+        return vectors
+    turns = np.frombuffer(vectors, np.float16).reshape(-1, length).astype(np.float32)
+    waves = np.fft.rfft(turns, axis=0)
+    waves[-1] /= 2  # the highest frequency now has a mirror image
+    return (2 * np.fft.irfft(waves, TURNS, axis=0)).astype(np.float16).tobytes()
 
 
 class Index:
@@ -171,6 +181,8 @@ class Index:
         shelves, length = {}, self._model.encoder.config.tokens * self._basis.shape[1]
         for modality in MODALITIES:
             own = sorted(row for row in rows if row.modality == modality)
+            if modality == "envmap":
+                own = [row._replace(vectors=_at_every_turn(row.vectors, length)) for row in own]
             shape = (len(own), TURNS if modality == "envmap" else 1, length)
             if any(len(row.vectors) != 2 * shape[1] * length for row in own):
                 raise store.damaged(self.file, "a vector has the wrong length")
