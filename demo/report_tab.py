@@ -7,7 +7,7 @@ import gradio as gr
 REPORT = Path(__file__).with_name("reports") / "cpu.html"
 CSS = """
 max-width: 1000px; margin-inline: auto;
-table { display: block; max-width: 100%; overflow-x: auto; font-variant-numeric: tabular-nums; }
+table { display: block; width: fit-content; max-width: 100%; overflow-x: auto; }
 img { max-width: 100%; }
 """
 
