@@ -7,16 +7,16 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from relight.decoder import GeometryDecoder, Reading, log_level
+from relight.distance import far_scenery
 from relight.filters import blurred, grey
 from relight.geometry import FAR, Geometry, centred, dot, sharpened, unit
 from relight.integration import integrated_depth
-from relight.sky import sky_as_read, sky_of_photo
-from relight.tidying import evened_sky, flattened, grown_sky, snapped
+from relight.sky import sky_as_read
+from relight.tidying import flattened, snapped
 from unilight import tone
 from unilight.backbone import Backbone
 
 FAINT_CAST = 0.25  # in log RGB
-SKY_LEAN = 1.0  # a logit, set on the validation scenes
 
 
 def _read(backbone: Backbone, decoder: GeometryDecoder, photo: Tensor) -> tuple[Reading, Tensor]:
@@ -68,14 +68,14 @@ def estimate_geometry(
     """
     if larger is None:
         reading, features = _read(backbone, decoder, photo)
-    else:
-        whole, features = _read_both_ways(backbone, decoder, photo)
-        reading = _merged(whole, _read_both_ways(backbone, decoder, larger)[0])
-    reading = snapped(reading, photo)
-    if larger is None:
+        reading = snapped(reading, photo)
         sky = sky_as_read(reading.sky_logit)
     else:
-        sky = sky_of_photo(evened_sky(grown_sky(reading, photo)) + SKY_LEAN)
+        whole, features = _read_both_ways(backbone, decoder, photo)
+        close, finer = _read_both_ways(backbone, decoder, larger)
+        reading = snapped(_merged(whole, close), photo)
+        with torch.autocast(photo.device.type, enabled=False):
+            sky = far_scenery(reading, photo, finer[:, -backbone.width :])
     return _geometry(photo, reading, sky, features[:, -backbone.width :], camera_z, extent)
 
 
@@ -95,6 +95,7 @@ def _geometry(
         camera_z=camera_z,
         extent=extent,
         subject=reading.subject,
+        evening=torch.ones_like(sky),
     )
     depth = centred(integrated_depth(geometry).log(), sky).exp()
     return replace(geometry, depth=depth.clamp(0.05, FAR).masked_fill(sky > 0.5, FAR))

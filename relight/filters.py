@@ -52,6 +52,11 @@ def grey(image: Tensor) -> Tensor:
     return image.mean(1, keepdim=True)
 
 
+def ramp(values: Tensor, zero: float, one: float) -> Tensor:
+    """0 at `zero` and 1 at `one`, in a straight line between them and level beyond."""
+    return ((values - zero) / (one - zero)).clamp(0, 1)
+
+
 def filled(image: Tensor, weights: Tensor) -> Tensor:
     """Where weights fall short of 1, values flow in from ever wider surroundings."""
     if max(image.shape[2:]) == 1:

@@ -27,6 +27,7 @@ class Geometry:
     camera_z: Tensor  # B x 1 x 1 x 1
     extent: Tensor  # B x 2 x 1 x 1: half the frame's width and height at the subject's depth
     subject: Tensor  # as it was read, which may be nowhere
+    evening: Tensor  # the gain that makes the present light even over plain surfaces
 
     @cached_property
     def albedo(self) -> Tensor:

@@ -36,6 +36,17 @@ def coverage_of(geometry: Geometry, mask: Mask) -> Tensor:
     return cover.to(geometry.photo.device)[None, None]
 
 
+def _evened(geometry: Geometry) -> Geometry:
+    """The transformer draws some of any shadow that it sees into its answer."""
+    gain = geometry.evening
+    return replace(geometry, photo=geometry.photo * gain, shading=geometry.shading * gain)
+
+
+def _uneven(layer: Layer, geometry: Geometry) -> Layer:
+    """A layer for the evened photo, as one for the photo itself."""
+    return Layer(layer.gain * geometry.evening.cpu(), layer.glow)
+
+
 def predict(
     pipeline: RelightPipeline,
     geometry: Geometry,
@@ -56,6 +67,9 @@ def predict(
         batch(softness) if softness else None,
         batch(switch.power, 3) if switch else None,
     )
+    if not (any(ambient) or softness or switch):
+        evened = conditions_for(_evened(geometry), lighting)
+        return _uneven(_corrected(pipeline, evened, sampling), geometry)
     lamp = lamp_hint(geometry, coverage_of(geometry, switch.mask), switch.lit) if switch else None
     return _corrected(pipeline, conditions_for(geometry, lighting, lamp), sampling)
 
@@ -79,10 +93,11 @@ def sunlight(
         Lighting(0 * like[0], toward * distance, like * distance**2, spread * distance)
         for distance in (DISTANT, MAX_DISTANCE)
     )
-    conditions = conditions_for(geometry, far)
+    conditions = conditions_for(_evened(geometry), far)
     conditions.cues[:, DISTANCE_CUE] = math.log(MAX_DISTANCE**2) / 3
     conditions.cues[:, -1] = math.log(MAX_DISTANCE)
-    return _corrected(pipeline, replace(conditions, attributes=known.attributes()), sampling)
+    conditions = replace(conditions, attributes=known.attributes())
+    return _uneven(_corrected(pipeline, conditions, sampling), geometry)
 
 
 def switched_on(

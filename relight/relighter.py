@@ -16,6 +16,7 @@ from relight.decoder import GeometryDecoder
 from relight.estimation import estimate_geometry
 from relight.geometry import FAR, Geometry, centred, unit
 from relight.glare import without_glare
+from relight.old_shadows import without_old_shadows
 from relight.pipeline import RelightPipeline
 from relight.references import References
 from relight.scene import Scene
@@ -155,9 +156,10 @@ class Relighter:
             geometry = estimate_geometry(
                 self.backbone, self.decoder, working.to(device), lens, extent, larger.to(device)
             )
+        geometry = without_old_shadows(without_glare(without_casts(geometry)))
         return Scene(
             source,
-            _with_known(without_glare(without_casts(geometry)), depth, normals, width / height),
+            _with_known(geometry, depth, normals, width / height),
             edge_offsets(guide, working),
             self.pipeline,
             self.references,

@@ -11,7 +11,6 @@ OUTLINE_STEP = 0.25  # in relief, over seven pixels
 LIKE_COLOUR = 0.9  # in log RGB, so that a mixed pixel joins the side that gave most of its light
 DOUBT = 0.01  # the weight of a pixel near an outline
 SURE_SKY = 8.0  # a logit
-SKY_COLOUR = 0.12  # in log RGB
 FLAT = 0.14  # the most that a flat surface's normals seem to wander
 
 
@@ -38,22 +37,3 @@ def flattened(normals: Tensor, relief: Tensor) -> Tensor:
     rough = 1 - dot(smooth, smooth)
     flatness = (2 - (wander + rough).clamp(min=0).sqrt() * 2 / FLAT).clamp(0, 1)
     return unit(torch.lerp(normals, smooth, flatness))
-
-
-def evened_sky(reading: Reading) -> Tensor:
-    """The sky's logit, spread over what is equally distant, so that no patch differs alone."""
-    logit, guide = reading.sky_logit, reading.relief.clamp(max=2) / 0.15
-    for spacing in (2, 4, 8, 16, 32):
-        logit = guided_blurred(logit, guide, spacing)
-    return torch.lerp(reading.sky_logit, logit, (reading.relief - 1).clamp(0, 1))
-
-
-def grown_sky(reading: Reading, photo: Tensor) -> Reading:
-    """Sky is read short of an outline, which would leave a lit rim. It spreads over its colour."""
-    own = reading.sky_logit
-    weight, guide = (own.clamp(-SURE_SKY, SURE_SKY) - 2).sigmoid() + 0.02, (photo + 0.003).log()
-    sums = torch.cat([own.clamp(-SURE_SKY, SURE_SKY) * weight, weight], 1)
-    for spacing in (1, 2, 4, 6):
-        sums = guided_blurred(sums, guide / SKY_COLOUR, spacing)
-    doubt = ((own + 9) / 3).clamp(0, 1)
-    return reading._replace(sky_logit=own.lerp(own.maximum(sums[:, :1] / sums[:, 1:]), doubt))

@@ -1,0 +1,70 @@
+"""The photo's own cast shadows, on walls, floors and other plain surfaces.
+
+The decoder finds their outline but only part of their depth, and none of their colour. The rest
+would stay as dark paint.
+"""
+
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+
+from relight.filters import blurred, dilated, grey, guided_blurred, ramp
+from relight.geometry import Geometry, dot
+from relight.layers import frame_grid
+from relight.surfaces import Surfaces, materials
+
+FLAT = 0.16  # the variance of a surface's normals at which it stops counting as plain
+FAINT = 0.15  # in log brightness: the deepest shade that is left alone
+UNIFORM = 0.25  # in log albedo: the most that one paint varies
+
+
+def _surfaces(geometry: Geometry) -> Surfaces:
+    """Colour counts for little, since a shadow has its own."""
+    colour = (geometry.photo + 0.003).log()
+    return Surfaces(
+        frame_grid(colour) * geometry.extent / 0.7,
+        (geometry.camera_z * geometry.depth.log()).asinh() / 0.3,
+        geometry.normals / 0.35,
+        colour - grey(colour),
+        materials(geometry.features, colour) / 0.6,
+    )
+
+
+def _plainness(geometry: Geometry, surfaces: Surfaces) -> Tensor:
+    """Never the subject, whose shades are its form and features."""
+    normals, subject = surfaces.mean(torch.cat([geometry.normals, geometry.subject], 1)).split(3, 1)
+    wander = surfaces.mean(dot(geometry.normals - normals, geometry.normals - normals))
+    return ramp(wander, FLAT, FLAT / 2) * ramp(subject, 0.7, 0.4) * (1 - geometry.sky)
+
+
+def _remainder(geometry: Geometry, surfaces: Surfaces, shade: Tensor) -> Tensor:
+    """How much darker than in the light the paint is read, in log RGB, that shade accounts for."""
+    paint, outlines = (geometry.albedo + 0.01).log(), (grey(geometry.photo) + 0.003).log() / 0.25
+    for spacing in (1, 2):
+        paint = guided_blurred(paint, outlines, spacing)
+    moments = surfaces.mean(torch.cat([paint, paint.square()], 1), ramp(shade, 0.3, 0.05))
+    lit, squares = moments.chunk(2, 1)
+    missing, variety = lit - paint, grey(squares - lit.square()).clamp(min=0).sqrt()
+
+    # Under patterned paint the remainder is in step with the shade. More than the shade is paint.
+    deep = shade * ramp(shade, FAINT, 2 * FAINT)
+    product, square = surfaces.mean(torch.cat([missing * deep, deep.square()], 1)).split(3, 1)
+    slope = product / (square + 0.004)
+    in_step = deep * slope * ramp(grey(slope), 2, 1.2) * ramp(grey(slope), -0.15, 0)
+    # Uniform paint is simply carried through the shadow and over its edge.
+    wide = blurred(dilated(deep, 1), 1)
+    share = grey(missing) / (wide + 0.05)
+    uniform = ramp(variety, UNIFORM, UNIFORM / 2) * ramp(share, 1.8, 1) * ramp(share, -0.5, -0.2)
+    return torch.lerp(in_step, missing, uniform * ramp(wide, 0.1, 0.35))
+
+
+def without_old_shadows(geometry: Geometry) -> Geometry:
+    """One photo's shadows become all shading, and its `evening` is set to lift them."""
+    surfaces, level = _surfaces(geometry), grey(geometry.shading).log()
+    plain = _plainness(geometry, surfaces)
+    lit = surfaces.mean(level, ((level - surfaces.mean(level)) / 0.1).sigmoid())
+    remainder = _remainder(geometry, surfaces, (lit - level).clamp(min=0))
+    shading = geometry.shading * (-plain * remainder.clamp(-2, 2)).exp()
+    shading = shading * (geometry.photo / shading).amax(1, keepdim=True).clamp(min=1)
+    return replace(geometry, shading=shading, evening=(lit.exp() / grey(shading)) ** plain)
