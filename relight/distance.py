@@ -35,12 +35,12 @@ def _grown(logit: Tensor, photo: Tensor) -> Tensor:
 
 
 def _parting_cost(colour: Tensor, relief: Tensor, axis: int) -> Tensor:
-    """Low across a step of depth, or of colour if that stands out from the texture around it."""
+    """Low across a change of colour that stands out from the texture, and half at a depth step."""
     change = colour.diff(dim=axis)
     contrast = dot(change, change)
-    edge = contrast / (LIKE_COLOUR**2 + blurred(contrast, 1, 2, 4))
-    edge = edge + (relief.clamp(max=2).diff(dim=axis) / DEPTH_STEP).square()
-    return OUTLINE_COST * (0.03 + (1 + edge) ** -2)
+    edge = contrast / (LIKE_COLOUR**2 + 0.3 * blurred(contrast, 1, 2, 4))
+    step = (relief.clamp(max=2).diff(dim=axis) / DEPTH_STEP).square()
+    return OUTLINE_COST * (0.03 + (1 + edge) ** -2) * (1 + (1 + step) ** -2) / 2
 
 
 def far_scenery(reading: Reading, photo: Tensor, features: Tensor) -> Tensor:

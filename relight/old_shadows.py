@@ -9,14 +9,19 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from relight.filters import blurred, dilated, grey, guided_blurred, ramp
+from relight.filters import blurred, dilated, grey, guided_blurred, ramp, surface_blurred
 from relight.geometry import Geometry, dot
 from relight.layers import frame_grid
 from relight.surfaces import Surfaces, materials
 
 FLAT = 0.16  # the variance of a surface's normals at which it stops counting as plain
-FAINT = 0.15  # in log brightness: the deepest shade that is left alone
+MILD = 0.4  # in log brightness
+CREASE = (0.08, 0.2)  # how far normals turn where surfaces begin to meet, and surely do
 UNIFORM = 0.25  # in log albedo: the most that one paint varies
+
+
+def _relief(geometry: Geometry) -> Tensor:
+    return (geometry.camera_z * geometry.depth.log()).asinh()
 
 
 def _surfaces(geometry: Geometry) -> Surfaces:
@@ -24,7 +29,7 @@ def _surfaces(geometry: Geometry) -> Surfaces:
     colour = (geometry.photo + 0.003).log()
     return Surfaces(
         frame_grid(colour) * geometry.extent / 0.7,
-        (geometry.camera_z * geometry.depth.log()).asinh() / 0.3,
+        _relief(geometry) / 0.3,
         geometry.normals / 0.35,
         colour - grey(colour),
         materials(geometry.features, colour) / 0.6,
@@ -38,6 +43,22 @@ def _plainness(geometry: Geometry, surfaces: Surfaces) -> Tensor:
     return ramp(wander, FLAT, FLAT / 2) * ramp(subject, 0.7, 0.4) * (1 - geometry.sky)
 
 
+def _contact(geometry: Geometry) -> Tensor:
+    """Where surfaces meet. That is dark in any light, and things would float without it."""
+    relief, fine = _relief(geometry), geometry.normals
+    for spacing in (1, 2):
+        fine = surface_blurred(fine, relief, spacing)
+    broad = fine
+    for spacing in (2, 4, 8):
+        broad = surface_blurred(broad, relief / 3, spacing)
+    return ramp(blurred(dot(broad - fine, broad - fine).sqrt(), 1, 2), *CREASE)
+
+
+def _is_shadowed(surfaces: Surfaces, shade: Tensor) -> Tensor:
+    """Mild shade is left alone, since it tells the transformer of hidden shape."""
+    return ramp(surfaces.mean(shade**4) ** 0.25, MILD / 2, 1.5 * MILD)
+
+
 def _remainder(geometry: Geometry, surfaces: Surfaces, shade: Tensor) -> Tensor:
     """How much darker than in the light the paint is read, in log RGB, that shade accounts for."""
     paint, outlines = (geometry.albedo + 0.01).log(), (grey(geometry.photo) + 0.003).log() / 0.25
@@ -48,7 +69,7 @@ def _remainder(geometry: Geometry, surfaces: Surfaces, shade: Tensor) -> Tensor:
     missing, variety = lit - paint, grey(squares - lit.square()).clamp(min=0).sqrt()
 
     # Under patterned paint the remainder is in step with the shade. More than the shade is paint.
-    deep = shade * ramp(shade, FAINT, 2 * FAINT)
+    deep = shade * _is_shadowed(surfaces, shade)
     product, square = surfaces.mean(torch.cat([missing * deep, deep.square()], 1)).split(3, 1)
     slope = product / (square + 0.004)
     in_step = deep * slope * ramp(grey(slope), 2, 1.2) * ramp(grey(slope), -0.15, 0)
@@ -56,15 +77,18 @@ def _remainder(geometry: Geometry, surfaces: Surfaces, shade: Tensor) -> Tensor:
     wide = blurred(dilated(deep, 1), 1)
     share = grey(missing) / (wide + 0.05)
     uniform = ramp(variety, UNIFORM, UNIFORM / 2) * ramp(share, 1.8, 1) * ramp(share, -0.5, -0.2)
-    return torch.lerp(in_step, missing, uniform * ramp(wide, 0.1, 0.35))
+    return torch.lerp(in_step, missing, uniform * ramp(wide, 0, 0.25))
 
 
 def without_old_shadows(geometry: Geometry) -> Geometry:
     """One photo's shadows become all shading, and its `evening` is set to lift them."""
     surfaces, level = _surfaces(geometry), grey(geometry.shading).log()
-    plain = _plainness(geometry, surfaces)
+    plain = _plainness(geometry, surfaces) * (1 - _contact(geometry))
     lit = surfaces.mean(level, ((level - surfaces.mean(level)) / 0.1).sigmoid())
     remainder = _remainder(geometry, surfaces, (lit - level).clamp(min=0))
     shading = geometry.shading * (-plain * remainder.clamp(-2, 2)).exp()
     shading = shading * (geometry.photo / shading).amax(1, keepdim=True).clamp(min=1)
-    return replace(geometry, shading=shading, evening=(lit.exp() / grey(shading)) ** plain)
+    shade = lit - grey(shading).log()
+    shadow, pool = shade.clamp(min=0), (shade + MILD).clamp(max=0)
+    evening = plain * (shadow * _is_shadowed(surfaces, shadow) + pool)
+    return replace(geometry, shading=shading, evening=evening.exp())
