@@ -4,14 +4,32 @@ import torch
 from torch import Tensor
 
 from relight.conditions import Conditions
-from relight.filters import blurred, dilated, grey, guided_blurred
+from relight.filters import blurred, dilated, grey, guided_blurred, ramp, surface_blurred
 from relight.geometry import Geometry
+from relight.glare import POLISHED
 from relight.hints import Layer
 
 SHADOW_KEPT = 0.25  # of the hint's, in stops
+SHADOW_DRAWN = 0.6  # about how much of it the network draws itself
 OUTLINE_STEP = 0.2  # in canonical units
 TEXTURED = 0.8  # the share of a highlight that follows the photo's fine texture
 NOISE = 0.003  # in linear values
+
+
+def _without_steps(shadow: Tensor, relief: Tensor) -> Tensor:
+    """Long shadows are marched at half size, which leaves steps where they meet an outline."""
+    near = ramp(dilated(relief, 1, 1) + dilated(-relief, 1, 1), OUTLINE_STEP, 2 * OUTLINE_STEP)
+    weight = 1.02 - near
+    sums = torch.cat([shadow * weight, weight], 1)
+    for spacing in (1, 2):
+        sums = surface_blurred(sums, relief, spacing)
+    return torch.lerp(shadow, sums[:, :1] / sums[:, 1:], near)
+
+
+def _shining(layer: Layer, conditions: Conditions) -> Layer:
+    """The network fades highlights, whose place it doubts. A polished thing needs them."""
+    polish = ramp(conditions.geometry.roughness, 1.4 * POLISHED, POLISHED)
+    return Layer(layer.gain, layer.glow.maximum(polish * conditions.hinted.glow))
 
 
 def _bolder(layer: Layer, conditions: Conditions, share: Tensor) -> Layer:
@@ -19,7 +37,9 @@ def _bolder(layer: Layer, conditions: Conditions, share: Tensor) -> Layer:
 
     That scores well but looks unlit, and breaks the meaning of intensity.
     """
-    layer = layer.times((SHADOW_KEPT * conditions.cues[:, :1]).exp())
+    shadow = conditions.cues[:, :1]
+    smooth = _without_steps(shadow, conditions.geometry.relief)
+    layer = layer.times((SHADOW_KEPT * smooth + SHADOW_DRAWN * (smooth - shadow)).exp())
     hinted, answered = (
         grey(each.on(conditions.geometry.photo)) for each in (conditions.hinted, layer)
     )
@@ -33,7 +53,7 @@ def _feathered(layer: Layer, geometry: Geometry) -> Layer:
 
     There the nearer side fades into the light behind it, which itself stays as it is.
     """
-    relief = (geometry.camera_z * geometry.depth.log()).asinh()
+    relief = geometry.relief
     front, behind = (
         ((dilated(sign * relief, 1, 2, 3) - sign * relief) / OUTLINE_STEP - 1).clamp(0, 1)
         for sign in (1, -1)
@@ -55,7 +75,8 @@ def _textured(layer: Layer, photo: Tensor) -> Layer:
 def finished(layer: Layer, conditions: Conditions, share: Tensor) -> Layer:
     """`share` is how much of each pixel comes from added lights."""
     geometry = conditions.geometry
-    return _textured(_feathered(_bolder(layer, conditions, share), geometry), geometry.photo)
+    layer = _shining(_bolder(layer, conditions, share), conditions)
+    return _textured(_feathered(layer, geometry), geometry.photo)
 
 
 def finished_reference(layer: Layer, conditions: Conditions) -> Layer:

@@ -27,11 +27,16 @@ class Geometry:
     camera_z: Tensor  # B x 1 x 1 x 1
     extent: Tensor  # B x 2 x 1 x 1: half the frame's width and height at the subject's depth
     subject: Tensor  # as it was read, which may be nowhere
-    evening: Tensor  # the gain that makes the present light even over plain surfaces
+    evening: Tensor  # the gain that takes cast shadows and highlights out of the present light
 
     @cached_property
     def albedo(self) -> Tensor:
         return self.photo / self.shading
+
+    @cached_property
+    def relief(self) -> Tensor:
+        """As the decoder reads it: distance behind the subject, compressed far off."""
+        return (self.camera_z * self.depth.log()).asinh()
 
     @cached_property
     def points(self) -> Tensor:

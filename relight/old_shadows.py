@@ -20,16 +20,12 @@ CREASE = (0.08, 0.2)  # how far normals turn where surfaces begin to meet, and s
 UNIFORM = 0.25  # in log albedo: the most that one paint varies
 
 
-def _relief(geometry: Geometry) -> Tensor:
-    return (geometry.camera_z * geometry.depth.log()).asinh()
-
-
 def _surfaces(geometry: Geometry) -> Surfaces:
     """Colour counts for little, since a shadow has its own."""
     colour = (geometry.photo + 0.003).log()
     return Surfaces(
         frame_grid(colour) * geometry.extent / 0.7,
-        _relief(geometry) / 0.3,
+        geometry.relief / 0.3,
         geometry.normals / 0.35,
         colour - grey(colour),
         materials(geometry.features, colour) / 0.6,
@@ -45,7 +41,7 @@ def _plainness(geometry: Geometry, surfaces: Surfaces) -> Tensor:
 
 def _contact(geometry: Geometry) -> Tensor:
     """Where surfaces meet. That is dark in any light, and things would float without it."""
-    relief, fine = _relief(geometry), geometry.normals
+    relief, fine = geometry.relief, geometry.normals
     for spacing in (1, 2):
         fine = surface_blurred(fine, relief, spacing)
     broad = fine

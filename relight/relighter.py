@@ -156,7 +156,7 @@ class Relighter:
             geometry = estimate_geometry(
                 self.backbone, self.decoder, working.to(device), lens, extent, larger.to(device)
             )
-        geometry = without_old_shadows(without_glare(without_casts(geometry)))
+        geometry = without_glare(without_old_shadows(without_casts(geometry)))
         return Scene(
             source,
             _with_known(geometry, depth, normals, width / height),

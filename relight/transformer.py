@@ -48,13 +48,12 @@ class FourierEmbedding(nn.Module):
 
 def _scene_planes(conditions: Conditions) -> Tensor:
     geometry = conditions.geometry
-    relief = (geometry.camera_z * geometry.depth.log()).asinh()
     grey_shading = geometry.shading.mean(1, keepdim=True)
     scene = [
         2 * geometry.albedo.sqrt() - 1,
         grey_shading.log() / 2,
         geometry.normals,
-        relief,
+        geometry.relief,
         geometry.sky,
         4 * geometry.roughness - 2,
     ]
