@@ -6,6 +6,7 @@ as patches. So like things vote, and the outline is then drawn along the photo's
 
 import torch
 import torch.nn.functional as F
+from scipy.ndimage import label
 from torch import Tensor
 
 from relight.decoder import Reading
@@ -21,7 +22,9 @@ DEPTH_STEP = 0.06  # in relief, between neighbours
 VOTE = 0.8  # how far a pixel's logit gives way to its surface's
 LEAN, GROUND = 2.0, 3.0  # logits: toward sky, and away from it on ground that is not far
 OUTLINE_COST = 60.0  # in logits, for each pixel of an outline that follows no edge
-SURE_LOGIT = 1.5
+SUPPORT = 400.0  # the least sum of logits over a piece
+STEP = (0.5, 0.9)  # in farness: where an outline begins to be sharp, and is in full
+SURE_LOGIT = 3.5
 SURE_PIXELS = 17  # the side of a square that must be sure on average
 
 
@@ -43,8 +46,24 @@ def _parting_cost(colour: Tensor, relief: Tensor, axis: int) -> Tensor:
     return OUTLINE_COST * (0.03 + (1 + edge) ** -2) * (1 + (1 + step) ** -2) / 2
 
 
+def _upheld(region: Tensor, logit: Tensor) -> Tensor:
+    """Without pieces that have little in their favour, which would be unlit blotches."""
+    pieces = torch.from_numpy(label(region.cpu().numpy())[0]).to(region.device, torch.long)
+    support = pieces.flatten().bincount(logit.flatten())
+    return (region & (support[pieces] > SUPPORT)).float()
+
+
+def _faded(region: Tensor, farness: Tensor) -> Tensor:
+    """Where one side of the outline is hardly farther than the other, as in foliage, light fades."""
+    share, inside, both = blurred(
+        torch.cat([region, region * farness, farness], 1), 1, 2, 4, 8
+    ).split(1, 1)
+    step = (inside - share * both + 0.01 * STEP[1]) / (share * (1 - share) + 0.01)
+    return torch.lerp(ramp(blurred(share, 8), 0.05, 0.95), region, ramp(step, *STEP))
+
+
 def far_scenery(reading: Reading, photo: Tensor, features: Tensor) -> Tensor:
-    """1 or 0 for each pixel of one photo. A photo with no sure patch of it has none."""
+    """From 0 to 1 for each pixel of one photo. A photo with no sure patch of it has none."""
     own = _grown(reading.sky_logit.clamp(-SURE_SKY, SURE_SKY), photo)
     around = F.avg_pool2d(own, SURE_PIXELS, 1, SURE_PIXELS // 2, count_include_pad=False)
     if around.max() < SURE_LOGIT:
@@ -59,4 +78,5 @@ def far_scenery(reading: Reading, photo: Tensor, features: Tensor) -> Tensor:
     ground = ramp(reading.normals[:, 1:2], 0.6, 0.9) * ramp(relief, 2.5, 1.5)
     logit = torch.lerp(own, surfaces.mean(own), VOTE) + LEAN - GROUND * ground
     costs = (_parting_cost(colour, relief, axis) for axis in (3, 2))
-    return cheapest_region(logit.clamp(-4, 4), *costs).float()
+    region = cheapest_region(logit.clamp(-4, 4), *costs)
+    return _faded(_upheld(region, logit), relief.clamp(max=2.5) + own / 8)

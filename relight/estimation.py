@@ -70,23 +70,32 @@ def estimate_geometry(
         reading, features = _read(backbone, decoder, photo)
         reading = snapped(reading, photo)
         sky = sky_as_read(reading.sky_logit)
+        beyond = sky > 0.5
     else:
         whole, features = _read_both_ways(backbone, decoder, photo)
         close, finer = _read_both_ways(backbone, decoder, larger)
         reading = snapped(_merged(whole, close), photo)
         with torch.autocast(photo.device.type, enabled=False):
             sky = far_scenery(reading, photo, finer[:, -backbone.width :])
-    return _geometry(photo, reading, sky, features[:, -backbone.width :], camera_z, extent)
+        beyond = sky > 0.95
+    features = features[:, -backbone.width :]
+    return _geometry(photo, reading, sky, beyond, features, camera_z, extent)
 
 
 def _geometry(
-    photo: Tensor, reading: Reading, sky: Tensor, features: Tensor, camera_z: Tensor, extent: Tensor
+    photo: Tensor,
+    reading: Reading,
+    sky: Tensor,
+    beyond: Tensor,
+    features: Tensor,
+    camera_z: Tensor,
+    extent: Tensor,
 ) -> Geometry:
     log_depth = centred(sharpened(reading.relief.clamp(-3, 4).sinh()) / camera_z, sky)
     token_grid = [side // 16 for side in photo.shape[2:]]
     geometry = Geometry(
         photo=photo,
-        depth=log_depth.exp().clamp(0.05, FAR).masked_fill(sky > 0.5, FAR),
+        depth=log_depth.exp().clamp(0.05, FAR).masked_fill(beyond, FAR),
         normals=flattened(unit(reading.normals), reading.relief),
         shading=_shading(reading.log_shading, photo, sky),
         roughness=reading.roughness,
@@ -98,4 +107,4 @@ def _geometry(
         evening=torch.ones_like(sky),
     )
     depth = centred(integrated_depth(geometry).log(), sky).exp()
-    return replace(geometry, depth=depth.clamp(0.05, FAR).masked_fill(sky > 0.5, FAR))
+    return replace(geometry, depth=depth.clamp(0.05, FAR).masked_fill(beyond, FAR))

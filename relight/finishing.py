@@ -10,20 +10,21 @@ from relight.glare import POLISHED
 from relight.hints import Layer
 
 SHADOW_KEPT = 0.25  # of the hint's, in stops
-SHADOW_DRAWN = 0.6  # about how much of it the network draws itself
 OUTLINE_STEP = 0.2  # in canonical units
 TEXTURED = 0.8  # the share of a highlight that follows the photo's fine texture
 NOISE = 0.003  # in linear values
 
 
-def _without_steps(shadow: Tensor, relief: Tensor) -> Tensor:
+def _without_steps(layer: Layer, conditions: Conditions) -> Layer:
     """Long shadows are marched at half size, which leaves steps where they meet an outline."""
+    relief, own, hinted = conditions.geometry.relief, grey(layer.gain), grey(conditions.hinted.gain)
+    passing = (own + 1e-12) / (hinted + 1e-12) * conditions.cues[:, :1].exp()
     near = ramp(dilated(relief, 1, 1) + dilated(-relief, 1, 1), OUTLINE_STEP, 2 * OUTLINE_STEP)
-    weight = 1.02 - near
-    sums = torch.cat([shadow * weight, weight], 1)
+    weight, passing = 1.05 - near, passing.clamp(1e-3, 1).log()
+    sums = torch.cat([passing * weight, weight], 1)
     for spacing in (1, 2):
         sums = surface_blurred(sums, relief, spacing)
-    return torch.lerp(shadow, sums[:, :1] / sums[:, 1:], near)
+    return layer.times((near * (sums[:, :1] / sums[:, 1:] - passing).clamp(-1, 1)).exp())
 
 
 def _shining(layer: Layer, conditions: Conditions) -> Layer:
@@ -37,9 +38,7 @@ def _bolder(layer: Layer, conditions: Conditions, share: Tensor) -> Layer:
 
     That scores well but looks unlit, and breaks the meaning of intensity.
     """
-    shadow = conditions.cues[:, :1]
-    smooth = _without_steps(shadow, conditions.geometry.relief)
-    layer = layer.times((SHADOW_KEPT * smooth + SHADOW_DRAWN * (smooth - shadow)).exp())
+    layer = layer.times((SHADOW_KEPT * conditions.cues[:, :1]).exp())
     hinted, answered = (
         grey(each.on(conditions.geometry.photo)) for each in (conditions.hinted, layer)
     )
@@ -75,7 +74,7 @@ def _textured(layer: Layer, photo: Tensor) -> Layer:
 def finished(layer: Layer, conditions: Conditions, share: Tensor) -> Layer:
     """`share` is how much of each pixel comes from added lights."""
     geometry = conditions.geometry
-    layer = _shining(_bolder(layer, conditions, share), conditions)
+    layer = _shining(_without_steps(_bolder(layer, conditions, share), conditions), conditions)
     return _textured(_feathered(layer, geometry), geometry.photo)
 
 

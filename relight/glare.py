@@ -56,7 +56,9 @@ def without_glare(geometry: Geometry) -> Geometry:
     # A whole thing shines if it has highlights and is mostly of a pure colour, or black. No skin is.
     paints = [ramp(own, 0.3, 0.15), ramp(paint.exp(), *BLACK)]
     traits = [*paints, on_vivid, on_black, geometry.roughness, ramp(own, 0.625, 0.375)]
-    painted, shining, roughness, vivid = _things(geometry).mean(torch.cat(traits, 1)).split([2, 2, 1, 1], 1)
+    painted, shining, roughness, vivid = (
+        _things(geometry).mean(torch.cat(traits, 1)).split([2, 2, 1, 1], 1)
+    )
     polish = ramp(painted, 0.4, 0.55) * ramp(shining, 0.003, 0.012) * ramp(roughness, *MATTE)
     pure, black = polish.split(1, 1)
 

@@ -17,7 +17,9 @@ from relight.surfaces import Surfaces, materials
 FLAT = 0.16  # the variance of a surface's normals at which it stops counting as plain
 MILD = 0.4  # in log brightness
 CREASE = (0.08, 0.2)  # how far normals turn where surfaces begin to meet, and surely do
-UNIFORM = 0.25  # in log albedo: the most that one paint varies
+NOISE = 0.004  # in linear values: what is darker holds too little to lift
+MOST = 1.1  # in log albedo: the largest correction
+UNIFORM, CLUTTER = 0.25, (0.55, 0.3)  # in log albedo: how much one paint varies, and clutter
 
 
 def _surfaces(geometry: Geometry) -> Surfaces:
@@ -35,8 +37,10 @@ def _surfaces(geometry: Geometry) -> Surfaces:
 def _plainness(geometry: Geometry, surfaces: Surfaces) -> Tensor:
     """Never the subject, whose shades are its form and features."""
     normals, subject = surfaces.mean(torch.cat([geometry.normals, geometry.subject], 1)).split(3, 1)
-    wander = surfaces.mean(dot(geometry.normals - normals, geometry.normals - normals))
-    return ramp(wander, FLAT, FLAT / 2) * ramp(subject, 0.7, 0.4) * (1 - geometry.sky)
+    astray = dot(geometry.normals - normals, geometry.normals - normals)
+    flat = ramp(surfaces.mean(astray), FLAT, FLAT / 2) * ramp(astray, 2 * FLAT, FLAT)
+    legible = ramp(blurred(grey(geometry.photo), 1, 2), NOISE, 3 * NOISE)
+    return flat * legible * ramp(subject, 0.7, 0.4) * (1 - geometry.sky)
 
 
 def _contact(geometry: Geometry) -> Tensor:
@@ -50,41 +54,41 @@ def _contact(geometry: Geometry) -> Tensor:
     return ramp(blurred(dot(broad - fine, broad - fine).sqrt(), 1, 2), *CREASE)
 
 
-def _is_shadowed(surfaces: Surfaces, shade: Tensor) -> Tensor:
-    """Mild shade is left alone, since it tells the transformer of hidden shape."""
-    return ramp(surfaces.mean(shade**4) ** 0.25, MILD / 2, 1.5 * MILD)
-
-
-def _remainder(geometry: Geometry, surfaces: Surfaces, shade: Tensor) -> Tensor:
-    """How much darker than in the light the paint is read, in log RGB, that shade accounts for."""
+def _missing(geometry: Geometry, surfaces: Surfaces, shade: Tensor) -> tuple[Tensor, Tensor]:
+    """How much darker the paint is read than in the light, and how much it varies in the light."""
     paint, outlines = (geometry.albedo + 0.01).log(), (grey(geometry.photo) + 0.003).log() / 0.25
     for spacing in (1, 2):
         paint = guided_blurred(paint, outlines, spacing)
     moments = surfaces.mean(torch.cat([paint, paint.square()], 1), ramp(shade, 0.3, 0.05))
     lit, squares = moments.chunk(2, 1)
-    missing, variety = lit - paint, grey(squares - lit.square()).clamp(min=0).sqrt()
+    return lit - paint, grey(squares - lit.square()).clamp(min=0).sqrt()
 
-    # Under patterned paint the remainder is in step with the shade. More than the shade is paint.
-    deep = shade * _is_shadowed(surfaces, shade)
-    product, square = surfaces.mean(torch.cat([missing * deep, deep.square()], 1)).split(3, 1)
+
+def _remainder(surfaces: Surfaces, shadow: Tensor, missing: Tensor, variety: Tensor) -> Tensor:
+    """What the shadow accounts for. A patch that lacks much more than that is dark paint."""
+    # Under patterned paint it is in step with the shadow.
+    product, square = surfaces.mean(torch.cat([missing * shadow, shadow.square()], 1)).split(3, 1)
     slope = product / (square + 0.004)
-    in_step = deep * slope * ramp(grey(slope), 2, 1.2) * ramp(grey(slope), -0.15, 0)
+    in_step = shadow * slope * ramp(grey(slope), 2, 1.2) * ramp(grey(slope), -0.15, 0)
     # Uniform paint is simply carried through the shadow and over its edge.
-    wide = blurred(dilated(deep, 1), 1)
+    wide = blurred(dilated(shadow, 1), 1)
     share = grey(missing) / (wide + 0.05)
     uniform = ramp(variety, UNIFORM, UNIFORM / 2) * ramp(share, 1.8, 1) * ramp(share, -0.5, -0.2)
-    return torch.lerp(in_step, missing, uniform * ramp(wide, 0, 0.25))
+    return torch.lerp(in_step, missing, uniform * ramp(wide, 0, 0.25)).clamp(-MOST, MOST)
 
 
 def without_old_shadows(geometry: Geometry) -> Geometry:
-    """One photo's shadows become all shading, and its `evening` is set to lift them."""
+    """One photo's shadows become all shading, and its `evening` lifts them and dims lamps' pools."""
     surfaces, level = _surfaces(geometry), grey(geometry.shading).log()
-    plain = _plainness(geometry, surfaces) * (1 - _contact(geometry))
     lit = surfaces.mean(level, ((level - surfaces.mean(level)) / 0.1).sigmoid())
-    remainder = _remainder(geometry, surfaces, (lit - level).clamp(min=0))
-    shading = geometry.shading * (-plain * remainder.clamp(-2, 2)).exp()
+    shade = (lit - level).clamp(min=0)
+    # Mild shade is left alone, since it tells the transformer of hidden shape.
+    is_shadowed = ramp(surfaces.mean(shade**4) ** 0.25, MILD / 2, 1.5 * MILD)
+    missing, variety = _missing(geometry, surfaces, shade)
+    plain = _plainness(geometry, surfaces) * (1 - _contact(geometry)) * ramp(variety, *CLUTTER)
+    remainder = _remainder(surfaces, shade * is_shadowed, missing, variety)
+    shading = geometry.shading * (-plain * remainder).exp()
     shading = shading * (geometry.photo / shading).amax(1, keepdim=True).clamp(min=1)
-    shade = lit - grey(shading).log()
-    shadow, pool = shade.clamp(min=0), (shade + MILD).clamp(max=0)
-    evening = plain * (shadow * _is_shadowed(surfaces, shadow) + pool)
+    lift = lit - grey(shading).log()
+    evening = plain * (lift.clamp(0, 2 * MOST) * is_shadowed + (lift + MILD).clamp(max=0))
     return replace(geometry, shading=shading, evening=evening.exp())
