@@ -54,10 +54,9 @@ def _upheld(region: Tensor, logit: Tensor) -> Tensor:
 
 
 def _faded(region: Tensor, farness: Tensor) -> Tensor:
-    """Where one side of the outline is hardly farther than the other, as in foliage, light fades."""
-    share, inside, both = blurred(
-        torch.cat([region, region * farness, farness], 1), 1, 2, 4, 8
-    ).split(1, 1)
+    """Light fades across an outline whose sides are about equally far, as in foliage."""
+    planes = torch.cat([region, region * farness, farness], 1)
+    share, inside, both = blurred(planes, 1, 2, 4, 8).split(1, 1)
     step = (inside - share * both + 0.01 * STEP[1]) / (share * (1 - share) + 0.01)
     return torch.lerp(ramp(blurred(share, 8), 0.05, 0.95), region, ramp(step, *STEP))
 

@@ -105,6 +105,7 @@ def _geometry(
         extent=extent,
         subject=reading.subject,
         evening=torch.ones_like(sky),
+        key=photo.new_zeros(len(photo), 3, 1, 1),
     )
     depth = centred(integrated_depth(geometry).log(), sky).exp()
     return replace(geometry, depth=depth.clamp(0.05, FAR).masked_fill(beyond, FAR))

@@ -24,7 +24,7 @@ def _without_steps(layer: Layer, conditions: Conditions) -> Layer:
     sums = torch.cat([passing * weight, weight], 1)
     for spacing in (1, 2):
         sums = surface_blurred(sums, relief, spacing)
-    return layer.times((near * (sums[:, :1] / sums[:, 1:] - passing).clamp(-1, 1)).exp())
+    return layer.times((near * (sums[:, :1] / sums[:, 1:] - passing).clamp(max=1)).exp())
 
 
 def _shining(layer: Layer, conditions: Conditions) -> Layer:

@@ -28,6 +28,7 @@ class Geometry:
     extent: Tensor  # B x 2 x 1 x 1: half the frame's width and height at the subject's depth
     subject: Tensor  # as it was read, which may be nowhere
     evening: Tensor  # the gain that takes cast shadows and highlights out of the present light
+    key: Tensor  # B x 3 x 1 x 1: toward the photo's key light, as long as that is sure
 
     @cached_property
     def albedo(self) -> Tensor:

@@ -53,7 +53,7 @@ def without_glare(geometry: Geometry) -> Geometry:
     veil = ramp(under.exp(), *BLACK) * ramp(paint.exp(), 0.5, 0.35) * ramp(own, 0.75, 0.85)
     on_black = veil * possible * clipped * ramp(level - dim, 0.6, 1.1)
 
-    # A whole thing shines if it has highlights and is mostly of a pure colour, or black. No skin is.
+    # A whole thing shines if it has highlights and is mostly black or purer in colour than skin.
     paints = [ramp(own, 0.3, 0.15), ramp(paint.exp(), *BLACK)]
     traits = [*paints, on_vivid, on_black, geometry.roughness, ramp(own, 0.625, 0.375)]
     painted, shining, roughness, vivid = (

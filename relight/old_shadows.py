@@ -78,7 +78,7 @@ def _remainder(surfaces: Surfaces, shadow: Tensor, missing: Tensor, variety: Ten
 
 
 def without_old_shadows(geometry: Geometry) -> Geometry:
-    """One photo's shadows become all shading, and its `evening` lifts them and dims lamps' pools."""
+    """One photo's shadows become all shading, and its `evening` lifts them and dims hot spots."""
     surfaces, level = _surfaces(geometry), grey(geometry.shading).log()
     lit = surfaces.mean(level, ((level - surfaces.mean(level)) / 0.1).sigmoid())
     shade = (lit - level).clamp(min=0)

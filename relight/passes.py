@@ -14,6 +14,7 @@ from relight.geometry import Geometry
 from relight.hints import DISTANCE_CUE, Layer
 from relight.lamp_hints import lamp_hint
 from relight.mask import Mask
+from relight.moved_key import toward_moved_key
 from relight.pipeline import RelightPipeline
 from relight.shadows import DISTANT
 from relight.switching import LitLamp, lit_lamp, with_mouth
@@ -42,9 +43,13 @@ def _evened(geometry: Geometry) -> Geometry:
     return replace(geometry, photo=geometry.photo * gain, shading=geometry.shading * gain)
 
 
-def _uneven(layer: Layer, geometry: Geometry) -> Layer:
+def _on_photo(layer: Layer, geometry: Geometry, lighting: Lighting) -> Layer:
     """A layer for the evened photo, as one for the photo itself."""
-    return Layer(layer.gain * geometry.evening.cpu(), layer.glow)
+    geometry = geometry.cpu()
+    layer = Layer(layer.gain * geometry.evening, layer.glow)
+    if lighting.position.shape[1] != 1:
+        return layer
+    return toward_moved_key(layer, geometry, lighting.position.view(1, 3, 1, 1).cpu())
 
 
 def predict(
@@ -69,7 +74,7 @@ def predict(
     )
     if not (any(ambient) or softness or switch):
         evened = conditions_for(_evened(geometry), lighting)
-        return _uneven(_corrected(pipeline, evened, sampling), geometry)
+        return _on_photo(_corrected(pipeline, evened, sampling), geometry, lighting)
     lamp = lamp_hint(geometry, coverage_of(geometry, switch.mask), switch.lit) if switch else None
     return _corrected(pipeline, conditions_for(geometry, lighting, lamp), sampling)
 
@@ -97,7 +102,7 @@ def sunlight(
     conditions.cues[:, DISTANCE_CUE] = math.log(MAX_DISTANCE**2) / 3
     conditions.cues[:, -1] = math.log(MAX_DISTANCE)
     conditions = replace(conditions, attributes=known.attributes())
-    return _uneven(_corrected(pipeline, conditions, sampling), geometry)
+    return _on_photo(_corrected(pipeline, conditions, sampling), geometry, far)
 
 
 def switched_on(

@@ -16,6 +16,7 @@ from relight.decoder import GeometryDecoder
 from relight.estimation import estimate_geometry
 from relight.geometry import FAR, Geometry, centred, unit
 from relight.glare import without_glare
+from relight.moved_key import with_key
 from relight.old_shadows import without_old_shadows
 from relight.pipeline import RelightPipeline
 from relight.references import References
@@ -156,7 +157,7 @@ class Relighter:
             geometry = estimate_geometry(
                 self.backbone, self.decoder, working.to(device), lens, extent, larger.to(device)
             )
-        geometry = without_glare(without_old_shadows(without_casts(geometry)))
+        geometry = with_key(without_glare(without_old_shadows(without_casts(geometry))))
         return Scene(
             source,
             _with_known(geometry, depth, normals, width / height),

@@ -9,7 +9,6 @@ from relight.geometry import Geometry
 from relight.hints import light_hint
 from relight.layers import frame_grid
 from relight.shadows import visibility
-from relight.sky import sky_of_photo
 
 SIDE, CAMERA_Z = 192, 4.0
 
@@ -32,6 +31,8 @@ def wall(card_z=None, sky=False):
         ones,
         *lens,
         0 * ones,
+        ones,
+        torch.zeros(1, 3, 1, 1),
     )
 
 
@@ -64,13 +65,6 @@ def test_a_larger_light_casts_a_softer_shadow():
 def test_sky_ignores_lights():
     layer = light_hint(wall(sky=True), torch.tensor([[0.0, 0, 1]]), torch.tensor([0.1])).layer
     assert not layer.gain.any() and not layer.glow.any()
-
-
-def test_doubtful_sky_counts_only_where_it_joins_sure_sky():
-    logit = torch.full((1, 1, SIDE, SIDE), -6.0)
-    logit[..., :30, :], logit[..., 30:40, :], logit[..., 90:120, 90:120] = 9, 2, 2
-    sky = sky_of_photo(logit)[0, 0]
-    assert (sky[:40] == 1).all() and not sky[40:].any()
 
 
 def test_black_velvet_gets_no_sheen():

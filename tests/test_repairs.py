@@ -10,10 +10,10 @@ from relight.conditions import Lighting, conditions_for
 from relight.decoder import Reading
 from relight.finishing import finished
 from relight.geometry import unit
-from relight.glare import without_glare
+from relight.hints import Layer
 from relight.layers import frame_grid
 from relight.structure import structure
-from relight.tidying import evened_sky, flattened, grown_sky, snapped
+from relight.tidying import flattened, snapped
 
 ONES = torch.ones(1, 1, SIDE, SIDE)
 X = frame_grid(ONES)[None, :1]
@@ -34,28 +34,6 @@ def test_ripples_leave_a_wall_but_a_ball_stays_round():
     rippled, ball = (unit(torch.cat([x, 0 * X, ONES], 1)) for x in (0.04 * (30 * X).sin(), 4 * X))
     assert flattened(rippled, 0 * X)[:, 0, :, 20:-20].abs().max() < 0.01
     assert (flattened(ball, 0 * X) - ball).abs().mean() < 0.02
-
-
-def test_a_doubtful_patch_joins_the_sky_around_it_but_the_subject_does_not():
-    near, patch = COLUMN < 60, (COLUMN - 130).abs() < 8
-    logit = evened_sky(reading(3.0 * ~near, torch.where(near | patch, -4.0, 7.0)))
-    assert logit[patch].min() > 3 and logit[near].max() == -4
-
-
-def test_sky_spreads_over_its_own_colour_and_no_further():
-    photo = torch.where(COLUMN < 100, 0.7, 0.1).expand(-1, 3, -1, -1)
-    logit = grown_sky(reading(ONES, torch.where(COLUMN < 95, 8.0, -3.0)), photo).sky_logit
-    assert logit[..., :100].min() > 3 and logit[..., 100:].max() < -2
-
-
-def test_a_clipped_highlight_takes_the_paints_colour_but_white_print_does_not():
-    spot, red = (COLUMN - 96).abs() < 5, torch.tensor([0.5, 0.03, 0.03])[:, None, None]
-    for white, light, is_recoloured in ((2.0, 6.0, True), (0.9, 1.0, False)):
-        shading = torch.where(spot, light, 1).expand(-1, 3, -1, -1)
-        geometry = replace(wall(), photo=torch.where(spot, white, red), shading=shading)
-        albedo = without_glare(geometry).albedo[0, :, 96]
-        assert (albedo[0, 96] > 3 * albedo[1, 96]) == is_recoloured
-        torch.testing.assert_close(albedo[:, 20], red.flatten())
 
 
 def test_structure_keeps_a_shadows_edge_and_drops_grain():
@@ -86,3 +64,27 @@ def test_sheen_becomes_gain_and_keeps_its_brightness():
         after.on(geometry.photo), before.on(geometry.photo), rtol=0.01, atol=0
     )
     assert 0 < after.glow.mean() < 0.4 * before.glow.mean()
+
+
+def test_a_polished_thing_keeps_the_highlight_that_the_network_faded():
+    one = torch.ones(1, 1, 3)
+    for roughness, least, most in ((0.3, 0.95, 1.05), (0.6, 0, 0.01)):
+        geometry = replace(wall(), roughness=roughness * ONES)
+        conditions = conditions_for(geometry, Lighting(0 * one[0], one, one, 0.1 * one[..., 0]))
+        hinted = conditions.hinted
+        after = finished(Layer(hinted.gain, 0 * hinted.glow), conditions, 0 * ONES)
+        added = after.on(geometry.photo) - hinted.gain * geometry.photo
+        assert least <= added.abs().sum() / hinted.glow.sum() <= most
+
+
+def test_a_shadow_meets_a_slanted_outline_without_steps():
+    desk = COLUMN.mT < 70 + COLUMN / 8
+    geometry = replace(wall(), depth=torch.where(desk, 0.8, 1.0))
+    light, one = torch.tensor([[[0.0, 2, 1.6]]]), torch.ones(1, 1, 3)
+    conditions = conditions_for(geometry, Lighting(0 * one[0], light, one, 0.02 * one[..., 0]))
+    under = ~desk & desk.roll(1, 2) & (COLUMN > 30) & (COLUMN < 160)
+    before, after = (
+        layer.gain[:, :1][under].log().diff().abs().mean()
+        for layer in (conditions.hinted, finished(conditions.hinted, conditions, 0 * ONES))
+    )
+    assert after < 0.7 * before

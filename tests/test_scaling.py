@@ -79,7 +79,9 @@ def test_the_papers_transformer_has_2b_weights_and_3600_tokens(monkeypatch):
         model = LightTransformer(768, **PAPER["controls"]["model"], controls=True, quotient=True)
         grey, colour = (torch.ones(1, channels, side, side) for channels in (1, 3))
         features, one = torch.ones(1, 768, side // 16, side // 16), torch.ones(1, 1, 1, 1)
-        geometry = Geometry(colour, grey, colour, colour, grey, grey, features, one, one, grey)
+        geometry = Geometry(
+            colour, grey, colour, colour, grey, grey, features, one, one, grey, grey, one
+        )
         cues, attributes = torch.ones(1, CUE_CHANNELS, side, side), torch.ones(1, 31)
         conditions = Conditions(geometry, attributes, Layer(colour, colour), cues, grey)
         model.blocks.register_forward_hook(lambda _, given, __: seen.append(given[0].shape[1]))
