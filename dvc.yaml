@@ -133,12 +133,17 @@ stages:
       - bench/metrics.py
       - relight/casts.py
       - relight/compositing.py
+      - relight/distance.py
       - relight/finishing.py
       - relight/glare.py
+      - relight/graph_cut.py
+      - relight/moved_key.py
+      - relight/old_shadows.py
       - relight/passes.py
       - relight/relighter.py
       - relight/scene.py
       - relight/sky.py
+      - relight/surfaces.py
       - relight/tidying.py
       - relight/upsampling.py
       - data/${item.p}/${scored}
@@ -208,12 +213,17 @@ stages:
       - bench/metrics.py
       - relight/casts.py
       - relight/compositing.py
+      - relight/distance.py
       - relight/finishing.py
       - relight/glare.py
+      - relight/graph_cut.py
+      - relight/moved_key.py
+      - relight/old_shadows.py
       - relight/passes.py
       - relight/relighter.py
       - relight/scene.py
       - relight/sky.py
+      - relight/surfaces.py
       - relight/tidying.py
       - relight/upsampling.py
       - data/${item.p}/${scored}
@@ -226,6 +236,7 @@ stages:
     deps:
       - bench/evaluate/depth.py
       - bench/metrics.py
+      - relight/distance.py
       - relight/integration.py
       - relight/relighter.py
       - data/${item.p}/${scored}
@@ -241,13 +252,18 @@ stages:
       - bench/metrics.py
       - relight/casts.py
       - relight/compositing.py
+      - relight/distance.py
       - relight/mask.py
       - relight/finishing.py
       - relight/glare.py
+      - relight/graph_cut.py
+      - relight/moved_key.py
+      - relight/old_shadows.py
       - relight/passes.py
       - relight/relighter.py
       - relight/switching.py
       - relight/mouth.py
+      - relight/surfaces.py
       - relight/tidying.py
       - relight/upsampling.py
       - data/${item.p}/${scored}

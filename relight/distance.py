@@ -23,7 +23,7 @@ VOTE = 0.8  # how far a pixel's logit gives way to its surface's
 LEAN, GROUND = 2.0, 3.0  # logits: toward sky, and away from it on ground that is not far
 OUTLINE_COST = 60.0  # in logits, for each pixel of an outline that follows no edge
 SUPPORT = 400.0  # the least sum of logits over a piece
-STEP = (0.5, 0.9)  # in farness: where an outline begins to be sharp, and is in full
+STEP = (0.3, 0.6)  # in farness: where an outline begins to be sharp, and is in full
 SURE_LOGIT = 3.5
 SURE_PIXELS = 17  # the side of a square that must be sure on average
 

@@ -4,13 +4,14 @@ import torch
 from torch import Tensor
 
 from relight.conditions import Conditions
-from relight.filters import blurred, dilated, grey, guided_blurred, ramp, surface_blurred
-from relight.geometry import Geometry
+from relight.filters import blurred, dilated, filled, grey, guided_blurred, ramp, surface_blurred
+from relight.geometry import Geometry, dot
 from relight.glare import POLISHED
 from relight.hints import Layer
 
 SHADOW_KEPT = 0.25  # of the hint's, in stops
 OUTLINE_STEP = 0.2  # in canonical units
+CURVED = (0.002, 0.008)  # the variance of nearby normals
 TEXTURED = 0.8  # the share of a highlight that follows the photo's fine texture
 NOISE = 0.003  # in linear values
 
@@ -28,9 +29,20 @@ def _without_steps(layer: Layer, conditions: Conditions) -> Layer:
 
 
 def _shining(layer: Layer, conditions: Conditions) -> Layer:
-    """The network fades highlights, whose place it doubts. A polished thing needs them."""
-    polish = ramp(conditions.geometry.roughness, 1.4 * POLISHED, POLISHED)
-    return Layer(layer.gain, layer.glow.maximum(polish * conditions.hinted.glow))
+    """The network fades highlights, whose place it doubts. A polished thing needs them.
+
+    Only on curves, since on a flat part a small error of slope would spread one into a smear.
+    """
+    geometry, hinted = conditions.geometry, conditions.hinted
+    polish = ramp(geometry.roughness, 1.4 * POLISHED, POLISHED)
+    if not polish.any():
+        return layer
+    smooth = blurred(geometry.normals, 1, 2, 4)
+    shine = ramp(grey(hinted.glow) / (grey(hinted.gain * geometry.photo) + 1e-12), 0.05, 0.5)
+    ratio = (grey(layer.gain) / (grey(hinted.gain) + 1e-12)).clamp(max=1)
+    lit = filled(ratio, (1 - shine) * polish)  # as the network judged the rest of the thing
+    kept = polish * shine * ramp(1 - dot(smooth, smooth), *CURVED)
+    return layer.times(1 - kept).plus(hinted.times(kept * lit))
 
 
 def _bolder(layer: Layer, conditions: Conditions, share: Tensor) -> Layer:

@@ -56,11 +56,10 @@ def without_glare(geometry: Geometry) -> Geometry:
     # A whole thing shines if it has highlights and is mostly black or purer in colour than skin.
     paints = [ramp(own, 0.3, 0.15), ramp(paint.exp(), *BLACK)]
     traits = [*paints, on_vivid, on_black, geometry.roughness, ramp(own, 0.625, 0.375)]
-    painted, shining, roughness, vivid = (
-        _things(geometry).mean(torch.cat(traits, 1)).split([2, 2, 1, 1], 1)
-    )
-    polish = ramp(painted, 0.4, 0.55) * ramp(shining, 0.003, 0.012) * ramp(roughness, *MATTE)
-    pure, black = polish.split(1, 1)
+    things = _things(geometry)
+    painted, shining, roughness, vivid = things.mean(torch.cat(traits, 1)).split([2, 2, 1, 1], 1)
+    polish = ramp(painted, 0.4, 0.55) * ramp(shining, 0.008, 0.022) * ramp(roughness, *MATTE)
+    pure, black = ramp(things.mean(polish), 0.15, 0.45).split(1, 1)
 
     fainter = pure * pale * ramp(level - usual, -0.2, 0.1)
     washed = blurred(fainter.maximum(on_vivid * ramp(vivid, 0.4, 0.6)), 1)

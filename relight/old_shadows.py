@@ -17,7 +17,7 @@ from relight.surfaces import Surfaces, materials
 FLAT = 0.16  # the variance of a surface's normals at which it stops counting as plain
 MILD = 0.4  # in log brightness
 CREASE = (0.08, 0.2)  # how far normals turn where surfaces begin to meet, and surely do
-NOISE = 0.004  # in linear values: what is darker holds too little to lift
+NOISE = (0.008, 0.024)  # in linear values: what is darker holds too little to lift
 MOST = 1.1  # in log albedo: the largest correction
 UNIFORM, CLUTTER = 0.25, (0.55, 0.3)  # in log albedo: how much one paint varies, and clutter
 
@@ -39,8 +39,7 @@ def _plainness(geometry: Geometry, surfaces: Surfaces) -> Tensor:
     normals, subject = surfaces.mean(torch.cat([geometry.normals, geometry.subject], 1)).split(3, 1)
     astray = dot(geometry.normals - normals, geometry.normals - normals)
     flat = ramp(surfaces.mean(astray), FLAT, FLAT / 2) * ramp(astray, 2 * FLAT, FLAT)
-    legible = ramp(blurred(grey(geometry.photo), 1, 2), NOISE, 3 * NOISE)
-    return flat * legible * ramp(subject, 0.7, 0.4) * (1 - geometry.sky)
+    return flat * ramp(subject, 0.7, 0.4) * (1 - geometry.sky)
 
 
 def _contact(geometry: Geometry) -> Tensor:
@@ -52,6 +51,13 @@ def _contact(geometry: Geometry) -> Tensor:
     for spacing in (2, 4, 8):
         broad = surface_blurred(broad, relief / 3, spacing)
     return ramp(blurred(dot(broad - fine, broad - fine).sqrt(), 1, 2), *CREASE)
+
+
+def _legible(geometry: Geometry) -> Tensor:
+    brightness = grey(geometry.photo)
+    for spacing in (1, 2, 4):
+        brightness = surface_blurred(brightness, geometry.relief, spacing)
+    return ramp(brightness, *NOISE)
 
 
 def _missing(geometry: Geometry, surfaces: Surfaces, shade: Tensor) -> tuple[Tensor, Tensor]:
@@ -81,11 +87,12 @@ def without_old_shadows(geometry: Geometry) -> Geometry:
     """One photo's shadows become all shading, and its `evening` lifts them and dims hot spots."""
     surfaces, level = _surfaces(geometry), grey(geometry.shading).log()
     lit = surfaces.mean(level, ((level - surfaces.mean(level)) / 0.1).sigmoid())
-    shade = (lit - level).clamp(min=0)
+    shade, legible = (lit - level).clamp(min=0), _legible(geometry)
     # Mild shade is left alone, since it tells the transformer of hidden shape.
-    is_shadowed = ramp(surfaces.mean(shade**4) ** 0.25, MILD / 2, 1.5 * MILD)
+    is_shadowed = ramp(surfaces.mean((legible * shade) ** 4) ** 0.25, MILD / 2, 1.5 * MILD)
     missing, variety = _missing(geometry, surfaces, shade)
-    plain = _plainness(geometry, surfaces) * (1 - _contact(geometry)) * ramp(variety, *CLUTTER)
+    plain = _plainness(geometry, surfaces) * (1 - _contact(geometry))
+    plain = plain * legible * ramp(variety, *CLUTTER)
     remainder = _remainder(surfaces, shade * is_shadowed, missing, variety)
     shading = geometry.shading * (-plain * remainder).exp()
     shading = shading * (geometry.photo / shading).amax(1, keepdim=True).clamp(min=1)

@@ -67,9 +67,9 @@ def test_sheen_becomes_gain_and_keeps_its_brightness():
 
 
 def test_a_polished_thing_keeps_the_highlight_that_the_network_faded():
-    one = torch.ones(1, 1, 3)
-    for roughness, least, most in ((0.3, 0.95, 1.05), (0.6, 0, 0.01)):
-        geometry = replace(wall(), roughness=roughness * ONES)
+    one, ribs = torch.ones(1, 1, 3), unit(torch.cat([(20 * X).sin(), 0.3 * ONES, ONES], 1))
+    for roughness, least, most in ((0.3, 0.8, 1.05), (0.6, 0, 0.01)):
+        geometry = replace(wall(), roughness=roughness * ONES, normals=ribs)
         conditions = conditions_for(geometry, Lighting(0 * one[0], one, one, 0.1 * one[..., 0]))
         hinted = conditions.hinted
         after = finished(Layer(hinted.gain, 0 * hinted.glow), conditions, 0 * ONES)
