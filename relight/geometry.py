@@ -1,7 +1,7 @@
 """What a photo shows at working size: its shape, its present shading and its sky."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import torch
@@ -46,6 +46,11 @@ class Geometry:
     @cached_property
     def toward_camera(self) -> Tensor:
         return unit(F.pad(self.camera_z, (0, 0, 0, 0, 2, 0)) - self.points)
+
+    @cached_property
+    def evened(self) -> Geometry:
+        """For added lights: the transformer draws some of any shadow it sees into its answer."""
+        return replace(self, photo=self.photo * self.evening, shading=self.shading * self.evening)
 
     def repeated(self, times: int) -> Geometry:
         """Each photo `times` times in a row."""

@@ -37,12 +37,6 @@ def coverage_of(geometry: Geometry, mask: Mask) -> Tensor:
     return cover.to(geometry.photo.device)[None, None]
 
 
-def _evened(geometry: Geometry) -> Geometry:
-    """The transformer draws some of any shadow that it sees into its answer."""
-    gain = geometry.evening
-    return replace(geometry, photo=geometry.photo * gain, shading=geometry.shading * gain)
-
-
 def _on_photo(layer: Layer, geometry: Geometry, lighting: Lighting) -> Layer:
     """A layer for the evened photo, as one for the photo itself."""
     geometry = geometry.cpu()
@@ -73,7 +67,7 @@ def predict(
         batch(switch.power, 3) if switch else None,
     )
     if not (any(ambient) or softness or switch):
-        evened = conditions_for(_evened(geometry), lighting)
+        evened = conditions_for(geometry.evened, lighting)
         return _on_photo(_corrected(pipeline, evened, sampling), geometry, lighting)
     lamp = lamp_hint(geometry, coverage_of(geometry, switch.mask), switch.lit) if switch else None
     return _corrected(pipeline, conditions_for(geometry, lighting, lamp), sampling)
@@ -98,7 +92,7 @@ def sunlight(
         Lighting(0 * like[0], toward * distance, like * distance**2, spread * distance)
         for distance in (DISTANT, MAX_DISTANCE)
     )
-    conditions = conditions_for(_evened(geometry), far)
+    conditions = conditions_for(geometry.evened, far)
     conditions.cues[:, DISTANCE_CUE] = math.log(MAX_DISTANCE**2) / 3
     conditions.cues[:, -1] = math.log(MAX_DISTANCE)
     conditions = replace(conditions, attributes=known.attributes())
